@@ -1,0 +1,1 @@
+"""Tag suggestions for photos. The library imports neither Flask nor RQ."""

@@ -1,0 +1,53 @@
+"""Named arrays on disk: how packs and learned weights are stored. Nothing is ever pickled."""
+
+import json
+import zipfile
+import zlib
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from tagahead.errors import Unreadable
+from tagahead.facts import Floats
+
+Array = NDArray[Any]
+Arrays = dict[str, Array]
+
+
+def save(path: Path, arrays: Mapping[str, Any]) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    np.savez_compressed(path, allow_pickle=False, **arrays)
+
+
+def load(path: Path) -> Arrays:
+    """The zip format's checksums make damage an error, never a wrong number."""
+    try:
+        with path.open("rb") as file, np.load(file, allow_pickle=False) as stored:
+            return dict(stored)
+    except (OSError, ValueError, EOFError, zipfile.BadZipFile, zlib.error) as error:
+        raise Unreadable(f"{path} is missing or damaged: {error}") from error
+
+
+def from_strings(strings: Sequence[str]) -> Array:
+    return np.frombuffer(json.dumps(list(strings), ensure_ascii=False).encode(), np.uint8)
+
+
+def to_strings(array: Array) -> list[str]:
+    return json.loads(array.tobytes())
+
+
+def unit(vectors: Array) -> Floats:
+    """Each row scaled to length one; a row of zeros stays so."""
+    vectors = np.asarray(vectors, np.float32)
+    return vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-12)
+
+
+def best(scores: Array, count: int) -> NDArray[np.intp]:
+    """Positions of the ``count`` highest scores, highest first."""
+    if count >= len(scores):
+        return np.argsort(-scores, kind="stable")
+    top = np.argpartition(-scores, count)[:count]
+    return top[np.lexsort((top, -scores[top]))]

@@ -1,0 +1,1 @@
+"""Builds what ships in ``tagahead/data`` from the public data sets."""

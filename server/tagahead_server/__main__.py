@@ -1,0 +1,3 @@
+from tagahead_server.cli import main
+
+main(prog_name="tagahead")
