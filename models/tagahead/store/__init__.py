@@ -1,0 +1,1 @@
+"""What must last: users, tokens, photos, tags and sessions, in SQLite or PostgreSQL."""
