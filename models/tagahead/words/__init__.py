@@ -1,0 +1,1 @@
+"""Knowledge about words and places: noise, traits, facets, the hierarchy and the gazetteer."""
