@@ -1,0 +1,1 @@
+"""Analyzers turn a photo into facts."""

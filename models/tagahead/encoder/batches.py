@@ -1,0 +1,50 @@
+"""Embedding many things: from the cache where possible, else on every core."""
+
+import os
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+from tqdm import tqdm
+
+from tagahead.encoder.cache import Cache, packed, unpacked
+from tagahead.encoder.model import WIDTH
+from tagahead.facts import Floats
+
+_SAVED_AT_ONCE = 64
+
+
+def embed_all(
+    cache: Cache,
+    keys: Sequence[bytes | None],
+    load: Callable[[], Callable[[int], Floats | None]],
+    unit: str,
+) -> Floats:
+    """A vector for each key, shape (keys, 768); zeros where the key or its result is None.
+
+    ``load`` is called only if the cache lacks something. It returns the function that embeds the
+    item at a position. Results are saved as they come, so an interrupted run loses little.
+    """
+    known = cache.get(key for key in keys if key)
+    missing = list({key: at for at, key in enumerate(keys) if key and key not in known}.items())
+    if missing:
+        embed = load()
+        bar = tqdm(desc="embedding", unit=f" {unit}", total=len(missing), delay=1, mininterval=1)
+        with bar, ThreadPoolExecutor(_threads()) as pool:
+            for start in range(0, len(missing), _SAVED_AT_ONCE):
+                some, positions = zip(*missing[start : start + _SAVED_AT_ONCE], strict=True)
+                results = zip(some, pool.map(embed, positions), strict=True)
+                new = {key: packed(vector) for key, vector in results if vector is not None}
+                cache.put(new)
+                known |= new
+                bar.update(len(some))
+    vectors = np.zeros((len(keys), WIDTH), np.float32)
+    for at, key in enumerate(keys):
+        if key in known:
+            vectors[at] = unpacked(known[key])
+    return vectors
+
+
+def _threads() -> int:
+    asked = os.environ.get("OMP_NUM_THREADS", "")
+    return (int(asked) if asked.isdigit() else 0) or os.cpu_count() or 1

@@ -1,0 +1,115 @@
+"""The layers of a transformer, in fp32 or in int8.
+
+Plain int8 ruins this model, because a few channels and a few tokens are hundreds of times larger
+than the rest. Two changes that leave the fp32 result as it is take care of both:
+
+- The residual stream is kept centred and rotated by an orthogonal matrix, which is folded into the
+  weights that read and write it. A layer norm's output then has RMS 1 and no outlying channel, so
+  one fixed scale fits it, with no calibration data.
+- What attention and the MLP write back is scaled token by token.
+
+No scale depends on other tokens, so a result doesn't depend on what else is in the batch.
+"""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from tagahead.arrays import Array
+from tagahead.encoder.graph import RUNTIME, Graph
+from tagahead.encoder.model import WIDTH
+
+HEADS = 12
+EPSILON = 1e-6
+NORMED_RANGE = 4.0  # standard deviations
+GELU_ZERO = 32  # GELU is never below -0.17, so most of the 256 steps go to positive values.
+GELU_LEAST_PEAK = 0.17 * (255 - GELU_ZERO) / GELU_ZERO
+
+
+class Linear(NamedTuple):
+    """``x @ weight + bias``, with ``weight`` of shape (inputs, outputs)."""
+
+    weight: Array
+    bias: Array
+
+
+class Layers:
+    """Adds layers to ``graph``. ``tensor`` gives the checkpoint's weights by name."""
+
+    def __init__(self, graph: Graph, tensor: Callable[[str], Array], int8: bool) -> None:
+        self.op = graph.op
+        self.tensor = tensor
+        self.int8 = int8
+        angles = 2 * np.pi / WIDTH * np.outer(np.arange(WIDTH), np.arange(WIDTH))
+        hartley = (np.cos(angles) + np.sin(angles)) / np.sqrt(WIDTH)
+        self.rotation = (hartley - hartley.mean(axis=0)).astype(np.float32)
+
+    def linear(self, name: str) -> Linear:
+        return Linear(self.tensor(f"{name}.weight").T, self.tensor(f"{name}.bias"))
+
+    def reading(self, norm: str, layer: Linear) -> Linear:
+        """``layer`` after the layer norm named ``norm``, for the output of ``self.norm``."""
+        gain, shift = self.tensor(f"{norm}.weight"), self.tensor(f"{norm}.bias")
+        return Linear((self.rotation.T * gain) @ layer.weight, layer.bias + shift @ layer.weight)
+
+    def writing(self, layer: Linear) -> Linear:
+        """``layer`` with its output in the coordinates of the residual stream."""
+        return Linear(layer.weight @ self.rotation, layer.bias @ self.rotation)
+
+    def norm(self, x: str) -> str:
+        gain = np.ones(WIDTH, np.float32)
+        return self.op("SimplifiedLayerNormalization", x, gain, epsilon=EPSILON, axis=-1)
+
+    def gelu(self, x: str) -> str:
+        return self.op("FastGelu", x, domain=RUNTIME)
+
+    def attention(self, query: str | Array, key: str, value: str) -> str:
+        return self.op("MultiHeadAttention", query, key, value, domain=RUNTIME, num_heads=HEADS)
+
+    def exact(self, x: str, layer: Linear) -> str:
+        return self.op("Add", self.op("MatMul", x, layer.weight), layer.bias)
+
+    def normed(self, x: str, layer: Linear) -> str:
+        """``layer`` applied to the output of a norm."""
+        if not self.int8:
+            return self.exact(x, layer)
+        return self._integer(x, NORMED_RANGE, 128, layer.weight, layer.bias)
+
+    def by_token(self, x: str, layer: Linear, after_gelu: bool) -> str:
+        """``layer`` applied to tokens of any size, each divided by its own peak on the way."""
+        if not self.int8:
+            return self.exact(x, layer)
+        peak = self.op("ReduceMax", x if after_gelu else self.op("Abs", x), [-1])
+        peak = self.op("Max", peak, GELU_LEAST_PEAK if after_gelu else EPSILON)
+        scaled = self.op("Mul", x, self.op("Reciprocal", peak))
+        product = self._integer(scaled, 1.0, GELU_ZERO if after_gelu else 128, layer.weight)
+        return self.op("Add", self.op("Mul", product, peak), layer.bias)
+
+    def _integer(self, x: str, top: float, zero: int, weight: Array, bias: Array | str = "") -> str:
+        """``x @ weight + bias`` in 8 bits, where ``top`` becomes 255 and 0 becomes ``zero``."""
+        step, offset = top / (255 - zero), np.uint8(zero)
+        steps = np.maximum(np.abs(weight).max(axis=0), 1e-12) / 127
+        operands = self.op("QuantizeLinear", x, step, offset), np.rint(weight / steps).astype("i1")
+        return self.op(
+            "MatMulIntegerToFloat", *operands, step, steps, offset, "", bias, domain=RUNTIME
+        )
+
+    def block(self, x: str, name: str, last_token_only: bool = False) -> str:
+        """One encoder layer on the residual stream ``x``, shape (batch, tokens, 768)."""
+
+        def project(tokens: str, part: str) -> str:
+            layer = self.linear(f"{name}.self_attn.{part}_proj")
+            return self.normed(tokens, self.reading(f"{name}.layer_norm1", layer))
+
+        tokens = asking = self.norm(x)
+        if last_token_only:
+            x = self.op("Gather", x, [-1], axis=1)
+            asking = self.norm(x)
+        mixed = self.attention(project(asking, "q"), project(tokens, "k"), project(tokens, "v"))
+        out = self.writing(self.linear(f"{name}.self_attn.out_proj"))
+        x = self.op("Add", x, self.by_token(mixed, out, after_gelu=False))
+        up = self.reading(f"{name}.layer_norm2", self.linear(f"{name}.mlp.fc1"))
+        down = self.writing(self.linear(f"{name}.mlp.fc2"))
+        hidden = self.gelu(self.normed(self.norm(x), up))
+        return self.op("Add", x, self.by_token(hidden, down, after_gelu=True))

@@ -1,0 +1,1 @@
+"""Reading a photo file: its metadata and its pixels."""
