@@ -5,6 +5,7 @@ from PIL import ExifTags, Image
 
 from tagahead import limits
 from tagahead.errors import TooLarge
+from tagahead.photo import blocks
 from tagahead.photo.files import Source, opened
 
 ANALYSIS_SIDE = 256
@@ -50,7 +51,7 @@ def decode(source: Source, side: int = ANALYSIS_SIDE) -> Image.Image:
 def orientation(image: Image.Image) -> int:
     """EXIF's number, 1 to 8; 1 if the EXIF block is unreadable, since the pixels may be sound."""
     try:
-        return int(Image.Image.getexif(image).get(ExifTags.Base.Orientation, 1))
+        return int(blocks.exif(image).get(ExifTags.Base.Orientation, 1))
     except Exception:
         return 1
 
