@@ -1,29 +1,42 @@
 """The typed messages of the socket conversation and its HTTP twin."""
 
-from typing import Literal
+from typing import Annotated, Literal
 
-from msgspec import Struct
+from msgspec import Meta, Struct
 
+from tagahead import limits
 from tagahead.query import Suggestion
+
+Id = Annotated[str, Meta(max_length=64)]
+Tag = Annotated[str, Meta(max_length=limits.TAG_CHARACTERS)]
+Tags = Annotated[list[Tag], Meta(max_length=limits.TAGS_PER_PHOTO)]
+PageText = Annotated[str, Meta(max_length=limits.PAGE_TEXT_CHARACTERS)]
+Limit = Annotated[int, Meta(ge=1, le=limits.SUGGESTIONS)]
 
 
 class About(Struct):
-    """What a client knows of the photo. A field that is left out stays as it was."""
+    """What a client knows of the photo. A field that is left out stays as it was.
 
-    photo: str | None = None
-    tags: list[str] | None = None
-    title: str | None = None
-    description: str | None = None
-    taken: str | None = None
-    lat: float | None = None
-    lon: float | None = None
+    Attributes:
+        photo: The id of an upload or of a library photo.
+        tags: The tags in the field. They steer the ranking and teach nothing.
+        taken, lat, lon: As the page shows them. The photo's own file wins.
+    """
+
+    photo: Id | None = None
+    tags: Tags | None = None
+    title: PageText | None = None
+    description: PageText | None = None
+    taken: Annotated[str, Meta(max_length=100)] | None = None
+    lat: Annotated[float, Meta(ge=-90, le=90)] | None = None
+    lon: Annotated[float, Meta(ge=-180, le=180)] | None = None
 
 
 class Open(About):
     """``open``. With ``session``, resumes that one, on any server and after a restart."""
 
-    session: str | None = None
-    limit: int = 10
+    session: Id | None = None
+    limit: Limit | None = None
 
 
 class Opened(Struct):
@@ -33,28 +46,41 @@ class Opened(Struct):
 class Update(About, kw_only=True):
     """``update``: the photo arrived, or the page changed."""
 
-    session: str
+    session: Id
 
 
 class Suggest(Struct):
     """``suggest``. Its ``tags`` steer the ranking and teach nothing."""
 
-    tags: list[str] | None = None
-    prefix: str = ""
-    limit: int = 10
-    session: str | None = None
-    seq: int = 0
+    tags: Tags | None = None
+    prefix: Tag = ""
+    limit: Limit = 10
+    session: Id | None = None
+    seq: Annotated[int, Meta(ge=0, le=2**53)] = 0
 
 
 class AboutTag(Struct):
-    """``accept``, ``remove``, ``dismiss``, ``block``, ``unblock``: each safe to send again."""
+    """``accept``, ``remove``, ``dismiss``, ``block``, ``unblock``: each safe to send again.
 
-    session: str
-    tag: str
+    Attributes:
+        prefix: The letters that were typed for an accepted tag; else the last ``suggest``'s.
+    """
+
+    session: Id
+    tag: Annotated[Tag, Meta(min_length=1)]
+    prefix: Tag | None = None
 
 
-class Close(Struct):
-    session: str
+class AboutSession(Struct):
+    """``status`` and ``close``."""
+
+    session: Id
+
+
+class Done(Struct):
+    """The ack of a change, which is stored by then."""
+
+    ok: bool = True
 
 
 class Answer(Struct):
@@ -97,12 +123,27 @@ class Status(Struct):
 class Relate(Struct):
     """``related``: asks for the tags above and below one in the hierarchy."""
 
-    tag: str
+    tag: Tag
 
 
 class Related(Struct):
     broader: list[str]
     narrower: list[str]
+
+
+class Upload(Struct):
+    """With ``library``, the photo is kept; otherwise its pixels are deleted after analysis."""
+
+    library: bool = False
+    name: Annotated[str, Meta(max_length=1000)] = ""
+
+
+class Uploaded(Struct):
+    id: str
+
+
+class Me(Struct):
+    user: str
 
 
 class Problem(Struct):

@@ -1,7 +1,7 @@
 """The database's tables. Times named for an event (``added``, ``tagged``) are Unix seconds.
 
-Each user has a version that rises with every change to what they have taught. A changed photo or
-word is stamped with it, so a server catches up by reading only the rows past the version it holds.
+Each user has a version that rises with every change to what they have taught. A changed photo,
+word or session is stamped with it, so a server catches up by reading only the rows past its own.
 """
 
 from typing import Any
@@ -56,6 +56,7 @@ tokens = Table(
     Column("digest", Text, nullable=False),
     Column("created", Double, nullable=False),
     Index("tokens_by_digest", "digest", unique=True),
+    Index("tokens_by_user", "user"),
 )
 
 # Library photos, uploads, and photos that were tagged without their pixels ever being sent.
@@ -72,7 +73,11 @@ photos = Table(
     # What an import knows the photo by, and what tells it that the source has changed.
     Column("source", Text),
     Column("stamp", Text),
+    Column("missing", Boolean, nullable=False, server_default=false()),
+    # The keys of the tags that each source last gave.
+    Column("imported", JSON(none_as_null=True)),
     Column("digest", Text),
+    Column("fingerprint", BigInteger),
     Column("taken", DateTime),
     Column("lat", Double),
     Column("lon", Double),
@@ -80,9 +85,8 @@ photos = Table(
     Column("height", Integer),
     Column("title", Text, nullable=False, server_default=""),
     Column("description", Text, nullable=False, server_default=""),
-    # The analysis: "none" (no pixels), "pending", "done" or "failed" (see ``error``).
+    # The analysis: "none" (no pixels), "copying", "pending", "done" or "failed" (see ``error``).
     Column("state", Text, nullable=False, server_default="none"),
-    Column("attempts", Integer, nullable=False, server_default="0"),
     Column("error", Text, nullable=False, server_default=""),
     Column("added", Double, nullable=False),
     Column("tagged", Double),
@@ -90,7 +94,7 @@ photos = Table(
     Index("photos_by_time", "user", "library", "taken", "id"),
     Index("photos_by_source", "user", "source"),
     Index("photos_by_digest", "user", "digest"),
-    Index("photos_by_state", "state", "library", "added"),
+    Index("photos_by_state", "state", "user", "library", "added"),
 )
 
 # Apart from ``photos``, whose rows stay narrow and quick to scan.
@@ -118,6 +122,7 @@ photo_tags = Table(
     # Keystrokes saved: the tag's length less the letters typed.
     Column("saved", Integer, nullable=False, server_default="0"),
     Index("photo_tags_by_key", "user", "key", "photo"),
+    Index("photo_tags_by_origin", "origin"),
 )
 
 # What holds for one of a user's words on every photo.
@@ -142,8 +147,10 @@ sessions = Table(
     metadata,
     Column("id", Text, primary_key=True),
     _user(),
+    Column("version", BigInteger, nullable=False),
     Column("state", JSON, nullable=False),
     Column("touched", Double, nullable=False),
+    Index("sessions_by_version", "user", "version"),
     Index("sessions_by_age", "touched"),
 )
 
