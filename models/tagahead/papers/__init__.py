@@ -1,0 +1,1 @@
+"""The first paper's method as written: McParlane, Mejova and Weber, on Friday night parties."""
