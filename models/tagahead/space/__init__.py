@@ -1,0 +1,1 @@
+"""Words and untagged photos in one space: the second paper's method, and search."""
