@@ -7,6 +7,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
+import numkong
 import numpy as np
 from numpy.typing import NDArray
 
@@ -51,3 +52,13 @@ def best(scores: Array, count: int) -> NDArray[np.intp]:
         return np.argsort(-scores, kind="stable")
     top = np.argpartition(-scores, count)[:count]
     return top[np.lexsort((top, -scores[top]))]
+
+
+def byte_dots(codes: Array, vector: Floats) -> Floats:
+    """``codes @ vector`` for an int8 matrix, without a float copy of the matrix."""
+    if not len(codes):
+        return np.zeros(0, np.float32)
+    step = max(float(np.abs(vector).max()), 1e-12) / 127
+    probe = np.round(vector / step).astype(np.int8)
+    dots = numkong.cdist(probe[None], codes, metric="dot", out_dtype="float32")
+    return np.asarray(dots)[0] * np.float32(step)

@@ -18,6 +18,7 @@ class Facts:
         width, height: Pixels of the upright photo.
         keywords: Tags already in the file or its sidecar, in order.
         embedding: Unit vector from the image encoder, shape (768,).
+        fingerprint: A signed 64-bit perceptual hash; a resized copy differs in a few bits.
         faces: How many faces there are; 5 means five or more.
         auto_tags: Automatic tags from the pixels (``night``, ``indoor``), with confidence 0 to 1.
             They are input to the ranking, not suggestions.
@@ -32,6 +33,7 @@ class Facts:
     height: int | None = None
     keywords: list[str] = field(default_factory=list)
     embedding: Floats | None = None
+    fingerprint: int | None = None
     faces: int | None = None
     auto_tags: dict[str, float] = field(default_factory=dict)
     nearest: dict[str, float] = field(default_factory=dict)

@@ -1,7 +1,8 @@
 """Analyzers and signals, found by entry point. The built-in ones are found the same way."""
 
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from importlib.metadata import entry_points
 from typing import Any, Literal, TypeVar
 
@@ -24,3 +25,14 @@ def load(
                 raise
             report(f"skipping the plugin {point.name} ({point.value}): {error!r}")
     return plugins
+
+
+@contextmanager
+def guarded(name: str, plugin: object) -> Iterator[None]:
+    """A plugin that fails at work is reported and skipped. The message holds no user's text."""
+    try:
+        yield
+    except Exception as error:
+        if plugin.__module__.startswith("tagahead."):
+            raise
+        log.warning("skipping the plugin %s, which raised %s", name, type(error).__name__)

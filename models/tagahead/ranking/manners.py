@@ -1,0 +1,132 @@
+"""What is kept back or put lower whatever the odds say: the hurtful, the guessed, the repeated."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from tagahead.arrays import Array
+from tagahead.facts import Floats
+from tagahead.ranking.candidates import Candidates
+from tagahead.ranking.traits import FLAGS, STEM, YEAR
+from tagahead.signals.base import Ask, Signal
+from tagahead.words.lexicon import Trait
+
+WEAKEST = 0.004
+"""With nothing typed, a tag with a lower chance is left out."""
+SURE_OF_A_PLACE = 0.25
+"""The chance from which a place counts as recognized in the picture."""
+LIKELY = 0.12
+CONVINCING = 1.0
+"""Words back a tag when they add this much to its log-odds."""
+# Factors on a tag's chance.
+VAGUE, NEAR_DUPLICATE, OTHER_YEAR, DISMISSED_HERE, UNFITTING = 0.8, 0.3, 0.05, 0.02, 0.02
+
+
+@dataclass
+class Backing:
+    """By candidate: what is behind its odds.
+
+    Attributes:
+        pixels: The sum of the corrections that go by the picture.
+        own: The person has used it.
+        stated: A signal names it outright.
+        words, place: A signal with that basis gives a reason for it.
+    """
+
+    pixels: Floats
+    own: Array
+    stated: Array
+    words: Array
+    place: Array
+
+    @classmethod
+    def of(cls, own: Array) -> "Backing":
+        return cls(np.zeros(len(own), np.float32), own, *np.zeros((3, len(own)), bool))
+
+    def add(self, signal: Signal, correction: Floats, reasoned: Floats) -> None:
+        """``reasoned`` is the correction where the signal gives a reason, and 0 elsewhere."""
+        if signal.basis == "pixels":
+            self.pixels += correction
+        elif signal.basis == "place":
+            self.place |= reasoned > 0
+        elif signal.basis == "words":
+            self.words |= reasoned > CONVINCING
+            self.stated |= (reasoned > 0) & (not signal.learned)
+
+
+def mentionable(traits: Array) -> Array:
+    """False for slurs and the like, which only the person's own use brings up."""
+    return traits[FLAGS] & Trait.OFFENSIVE.value == 0
+
+
+def _chance(odds: Array) -> Floats:
+    return 1 / (1 + np.exp(-odds.clip(-30, 30)))
+
+
+def judge(
+    ask: Ask, candidates: Candidates, given: Array, odds: Floats, backing: Backing
+) -> tuple[Floats, Floats]:
+    """Each candidate's chance when letters are typed, and when none are (0 to leave it out).
+
+    ``given`` has the traits of the tags so far.
+    """
+    flagged, chance = candidates.flagged, _chance(odds)
+
+    def is_about(trait: Trait) -> bool:
+        return bool((given[FLAGS] & trait.value).any() or (chance[flagged(trait)] > LIKELY).any())
+
+    unfitting = np.zeros(len(odds), bool)
+    if ask.facts.faces or is_about(Trait.PERSON):
+        unfitting |= flagged(Trait.APE)
+    if is_about(Trait.SOLEMN):
+        unfitting |= flagged(Trait.PLAYFUL) & ~backing.own
+    not_by_sight = flagged(Trait.PERSONAL | Trait.OFFENSIVE) | unfitting
+    chance = _chance(odds - not_by_sight * np.maximum(backing.pixels, 0))
+    chance[unfitting] *= UNFITTING
+    chance *= mentionable(candidates.traits) | backing.own
+    years = candidates.traits[YEAR]
+    if ask.facts.taken:
+        chance[(years > 0) & (years != ask.facts.taken.year)] *= OTHER_YEAR
+
+    unprompted = chance * np.where(flagged(Trait.VAGUE) & ~backing.own, VAGUE, 1)
+    backed = backing.words | backing.stated | backing.own
+    recognized = (backing.pixels > 1) & (flagged(Trait.LANDMARK) | (chance > SURE_OF_A_PLACE))
+    guessed = flagged(Trait.PLACE) & ~(backed | backing.place | recognized)
+    guessed |= flagged(Trait.PERSONAL) & ~backed
+    if not ask.facts.taken:
+        guessed |= (years > 0) & ~backing.own & ~backing.stated
+    unprompted[guessed | unfitting] = 0
+    return chance, unprompted.astype(np.float32)
+
+
+def apply_wishes(ask: Ask, scores: Floats, unprompted: Floats) -> None:
+    """Changes both arrays of chances by id as the person has asked."""
+    history = ask.history
+    for key, times in history.dismissals.items():
+        if (id := ask.find(key)) is not None:
+            kept = 1 + history.uses(key)
+            scores[id] *= (factor := kept / (kept + 2 * times))
+            unprompted[id] *= factor
+    for key, tag in history.aliases.items():
+        if (id := ask.find(key)) is not None and id != (target := ask.id_of(tag)):
+            for chances in (scores, unprompted):
+                chances[target], chances[id] = max(chances[target], chances[id]), 0
+    for tag in history.aliases.values():
+        scores[ask.id_of(tag)] = max(scores[ask.id_of(tag)], WEAKEST)
+    for id in ask.known(ask.query.dismissed):
+        scores[id] *= DISMISSED_HERE
+        unprompted[id] = 0
+    unwanted = [*ask.given, *(id for key in history.blocked if (id := ask.find(key)) is not None)]
+    scores[unwanted] = unprompted[unwanted] = 0
+
+
+def shortlist(candidates: Candidates, given: Array, chance: Floats) -> tuple[Array, Floats]:
+    """Positions and chances of what to offer before a key, with near-duplicates put lower."""
+    order = np.flatnonzero(chance >= WEAKEST)
+    order = order[np.argsort(-chance[order], kind="stable")]
+    stems = np.concatenate([given[STEM], candidates.traits[STEM, order]])
+    factor = np.full(len(stems), NEAR_DUPLICATE, np.float32)
+    factor[np.unique(stems, return_index=True)[1]] = 1
+    chance = chance[order] * factor[given.shape[1] :]
+    again = np.argsort(-chance, kind="stable")
+    return order[again], chance[again]

@@ -1,0 +1,1 @@
+"""Signals: each scores tags for a query from one kind of knowledge."""

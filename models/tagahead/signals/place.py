@@ -1,0 +1,95 @@
+"""Tags that people use near this spot, and the names of its town, region and country."""
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from tagahead.arrays import Array, Arrays
+from tagahead.pack import Pack
+from tagahead.signals import associations
+from tagahead.signals.associations import Associations, strongest
+from tagahead.signals.base import NO_REASON, Ask, Evidence, Look, Pool, Signal
+from tagahead.words.gazetteer import Gazetteer
+
+if TYPE_CHECKING:
+    from tagahead.corpus import Corpus
+
+CELL_DEGREES = (0.01, 0.04, 0.16, 0.64, 2.56, 10.24)
+DOUBT = 2.0
+"""Owners' worth of the wider area's share that is mixed into each cell's."""
+_NEAR = 3
+"""Cells up to this size count as "near here"."""
+
+
+def _cells(lat: Array, lon: Array, scale: int) -> tuple[Array, Array]:
+    """Keys and weights, each of shape (4, points), of the four grid points around each point."""
+    y, x = (lat + 90) / CELL_DEGREES[scale], (lon + 180) / CELL_DEGREES[scale]
+    rows = np.floor(y) + np.array([[0], [0], [1], [1]])
+    columns = np.floor(x) + np.array([[0], [1], [0], [1]])
+    keys = (rows * 40_000 + columns).astype(np.int64) * len(CELL_DEGREES) + scale
+    return keys, (1 - np.abs(y - rows)) * (1 - np.abs(x - columns))
+
+
+class Place(Signal):
+    learned = True
+    basis = "place"
+    order = 20
+
+    def __init__(self, pack: Pack) -> None:
+        super().__init__(pack)
+        self._in = Associations(pack.part("place"))
+
+    @classmethod
+    def fit(cls, corpus: "Corpus") -> Arrays:
+        rows = np.flatnonzero(np.isfinite(corpus.lat))
+        nearest = []
+        for scale in range(len(CELL_DEGREES)):
+            keys, weights = _cells(corpus.lat[rows], corpus.lon[rows], scale)
+            nearest.append(keys[weights.argmax(axis=0), np.arange(len(rows))])
+        return associations.fit(corpus, np.tile(rows, len(nearest)), np.concatenate(nearest), 600)
+
+    def evidence(self, ask: Ask) -> Evidence | None:
+        lat, lon = ask.facts.lat, ask.facts.lon
+        if lat is None or lon is None:
+            return None
+        areas = [self._around(lat, lon, scale) for scale in range(len(CELL_DEGREES))]
+        place = Gazetteer.load().locate(lat, lon)
+        names = (place.district, place.town, place.region, place.country) if place else (None,) * 4
+        named = [[ask.id_of(name)] if name else [] for name in names]
+
+        def look(pool: Pool) -> Look:
+            share, shares, counts = pool.prior, [], []
+            for ids, votes, owners in reversed(areas):
+                counts.insert(0, pool.total(ids, votes))
+                share = (counts[0] + DOUBT * share) / (owners + DOUBT)
+                shares.insert(0, share)
+            flags = [pool.spread(ids, 1) for ids in named]
+            features = [
+                *(np.log(share + 1e-6) for share in shares),
+                *(np.log1p(count) for count in counts),
+                *(np.log1p(owners) for _, _, owners in areas),
+                *flags,
+                np.log1p(min(place.km if place else np.inf, 100)),
+            ]
+            common = shares[0] > 2 * pool.prior
+            causes = np.where(common & (counts[-2] > 0.5), 1, NO_REASON)
+            causes[common & (counts[_NEAR - 1] > 0.5)] = 0
+            causes[sum(flags) > 0] = 2
+            return features, causes
+
+        ids = np.concatenate([ids for ids, _, _ in areas])
+        shares = np.concatenate([votes / (owners + DOUBT) for _, votes, owners in areas])
+        nominees = np.concatenate([*named, strongest(ids, shares, 900)[0]]).astype(np.intp)
+        return Evidence(
+            nominees, look, ["used near here", "used in this region", "where it was taken"]
+        )
+
+    def _around(self, lat: float, lon: float, scale: int) -> tuple[Array, Array, float]:
+        """Tag ids (with repeats), their votes, and all the owners, around a point."""
+        keys, weights = _cells(np.array([lat]), np.array([lon]), scale)
+        cells = [
+            (cell, float(weight * self._in.owners[cell]))
+            for cell, weight in zip(self._in.find(keys[:, 0]), weights[:, 0], strict=True)
+            if cell is not None and weight > 0.01
+        ]
+        return *self._in.mixture(cells), sum(owners for _, owners in cells)

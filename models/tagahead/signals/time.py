@@ -1,0 +1,102 @@
+"""Tags that people use at this hour, on this weekday, in this season and on this date."""
+
+from datetime import datetime
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from tagahead import context
+from tagahead.arrays import Array, Arrays
+from tagahead.history import EPOCH, seconds
+from tagahead.pack import Pack
+from tagahead.signals import associations
+from tagahead.signals.associations import Associations
+from tagahead.signals.base import NO_REASON, Ask, Evidence, Look, Pool, Signal
+
+if TYPE_CHECKING:
+    from tagahead.corpus import Corpus
+
+MONTHS = (
+    *("January", "February", "March", "April", "May", "June", "July"),
+    *("August", "September", "October", "November", "December"),
+)
+_UNKNOWN = -1
+
+
+def _contexts(taken: Array, south: Array) -> Array:
+    """Keys of shape (kinds, photos) for wall clocks in seconds, in the order of ``_reasons``."""
+    clock = taken.astype("datetime64[s]")
+    day = clock.astype("datetime64[D]").astype(np.int64)
+    month = clock.astype("datetime64[M]").astype(np.int64)
+    day_of_year = day - clock.astype("datetime64[Y]").astype("datetime64[D]").astype(np.int64)
+    hour = (taken % 86400 // 3600).astype(np.int64)
+    weekday = (day + EPOCH.weekday()) % 7
+    part = np.array(context.PART_OF_HOUR)[hour]
+    by_hour = [hour, part, weekday * 4 + part]
+    by_date = [
+        weekday,
+        (month + 6 * south + 1) % 12 // 3,
+        (month + 6 * south) % 12,
+        day_of_year // 7 * 2 + south,
+        month // 12 + 10_000,
+        day + 10_000_000,
+    ]
+    keys = np.stack(by_hour + by_date)
+    keys = keys * len(keys) + np.arange(len(keys))[:, None]
+    keys[: len(by_hour), taken % 86400 == 0] = _UNKNOWN
+    return keys
+
+
+def _reasons(taken: datetime, south: bool) -> list[str]:
+    part = context.PARTS_OF_DAY[context.PART_OF_HOUR[taken.hour]]
+    return [
+        "common at this hour",
+        "common at night" if part == "night" else f"common in the {part}",
+        f"common on {context.moment(taken)}s",
+        f"common on {context.WEEKDAYS[taken.weekday()]}s",
+        f"common in {context.season(taken.month, south)}",
+        *["common at this time of year"] * 2,
+        f"common in {taken.year}",
+        "others used it that day",
+        f"taken in {MONTHS[taken.month - 1]} {taken.year}",
+    ]
+
+
+class Time(Signal):
+    learned = True
+    basis = "time"
+    order = 10
+
+    def __init__(self, pack: Pack) -> None:
+        super().__init__(pack)
+        self._at = Associations(pack.part("time"))
+
+    @classmethod
+    def fit(cls, corpus: "Corpus") -> Arrays:
+        rows = np.flatnonzero(np.isfinite(corpus.taken))
+        keys = _contexts(corpus.taken[rows], corpus.lat[rows] < 0)
+        if corpus.public:  # What the crowd did in some year or on some day is no use to others.
+            keys[-2:] = _UNKNOWN
+        known = keys != _UNKNOWN
+        return associations.fit(corpus, np.broadcast_to(rows, keys.shape)[known], keys[known], 3000)
+
+    def evidence(self, ask: Ask) -> Evidence | None:
+        if not (taken := ask.facts.taken):
+            return None
+        south = context.is_south(ask.facts)
+        contexts = self._at.find(_contexts(np.array([seconds(taken)]), np.array([south]))[:, 0])
+        year = ask.id_of(str(taken.year))
+        month = ask.id_of(MONTHS[taken.month - 1])
+        season = ask.id_of(context.season(taken.month, south))
+
+        def look(pool: Pool) -> Look:
+            lifts = np.stack([self._at.lift(found, pool) for found in contexts])
+            counts, owners = self._at.counts(contexts[-1], pool)
+            named = [pool.spread([id], 1) for id in (year, month, season)]
+            causes = np.where(lifts.max(axis=0) > 0.3, lifts.argmax(axis=0), NO_REASON)
+            causes[named[0] + named[1] > 0] = len(contexts)
+            return [*lifts, np.sqrt(counts / (owners + 2)), np.log1p(owners), *named], causes
+
+        rows = [self._at.row(found, 100)[0] for found in contexts if found is not None]
+        nominees = np.concatenate([[year, month, season], *rows[::-1]]).astype(np.intp)
+        return Evidence(nominees, look, _reasons(taken, south))

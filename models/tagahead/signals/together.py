@@ -1,0 +1,150 @@
+"""Tags that come with the ones given so far: by co-occurrence, by meaning and by spelling."""
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from tagahead.arrays import Array, Arrays
+from tagahead.pack import Pack
+from tagahead.ranking.traits import STEM
+from tagahead.signals import associations
+from tagahead.signals.associations import Associations, strongest
+from tagahead.signals.base import NO_REASON, Ask, Evidence, Look, Pool, Signal
+from tagahead.tags import search_form
+from tagahead.words.lexicon import Lexicon
+
+if TYPE_CHECKING:
+    from tagahead.corpus import Corpus
+
+MOST_GIVEN = 16
+DOUBT = 3.0
+"""Owners' worth of the overall share that is mixed into each conditional share."""
+
+
+class Together(Signal):
+    learned = True
+    order = 50
+
+    def __init__(self, pack: Pack) -> None:
+        super().__init__(pack)
+        self._with = Associations(pack.part("together"))
+
+    @classmethod
+    def fit(cls, corpus: "Corpus") -> Arrays:
+        rows, tags = corpus.matrix.nonzero()
+        return associations.fit(corpus, rows, tags, keep=400)
+
+    def evidence(self, ask: Ask) -> Evidence | None:
+        if not ask.tags:
+            return None
+        tags, given = ask.tags[-MOST_GIVEN:], ask.given[-MOST_GIVEN:]
+        contexts = self._with.find(given)
+        known = [context for context in contexts if context is not None]
+        direct = self._with.mixture((context, self._trust(context)) for context in known)
+        hops, hop_weights = self._second_hop(direct, given)
+        alike, likeness, alike_to = self._alike(given)
+        borrowed = self._through(alike, likeness**8, most=60)
+        inside, around = self._parts_and_wholes(ask, tags)
+        broader = {
+            ask.id_of(above): at
+            for at, id in enumerate(given)
+            for above in Lexicon.load().broader(ask.key_of(id))
+        }
+
+        def look(pool: Pool) -> Look:
+            found = [self._with.counts(context, pool) for context in contexts]
+            counts = np.stack([counts for counts, _ in found])
+            owners = np.array([owners for _, owners in found], np.float32)[:, None]
+            share = (counts + DOUBT * pool.prior) / (owners + DOUBT)
+            lift = np.log(share / pool.prior)
+            sure_lift = np.log((counts + 1) / (owners * pool.prior + 1))
+            rarity = 1 / np.sqrt(owners + 10) * (owners > 0) + 1e-9
+            reverse = counts / (pool.pick(self.pack.vocabulary.owners) + DOUBT)
+            source = share.argmax(axis=0)
+            everyone = np.arange(len(pool))
+            above = pool.spread(list(broader), np.array(list(broader.values())), NO_REASON)
+            closeness = pool.spread(alike, likeness)
+            features = [
+                np.log(share[source, everyone]),
+                np.log(share.mean(axis=0)),
+                np.log((share * rarity).sum(axis=0) / rarity.sum()),
+                np.log1p(counts[source, everyone]),
+                np.log1p(owners[source, 0]),
+                lift.mean(axis=0),
+                lift.min(axis=0),
+                sure_lift.max(axis=0),
+                sure_lift.sum(axis=0) / len(given) ** 0.5,
+                np.sqrt(reverse.max(axis=0)),
+                np.sqrt(reverse.mean(axis=0)),
+                np.minimum(counts, 1).mean(axis=0),
+                np.log(pool.total(*hops) / pool.prior + 0.1),
+                np.log(pool.total(*borrowed) / pool.prior + 0.1),
+                closeness,
+                np.isin(stems.take(pool.ids, mode="clip"), given_stems) & (pool.ids < len(stems)),
+                pool.spread(inside, 1),
+                pool.spread(around, 1),
+                above >= 0,
+                np.log1p(owners.max()),
+                np.log1p(owners.min()),
+                hop_weights,
+            ]
+            often = (lift[source, everyone] > 0.7) & (counts[source, everyone] > 1)
+            near = pool.spread(alike, alike_to + 2 * len(tags), NO_REASON)
+            causes = np.where(often, source, np.where(above >= 0, above + len(tags), near))
+            return features, causes
+
+        stems = self.pack.part("traits")["table"][:, STEM]
+        given_stems = stems[[id for id in given if id < len(stems)]]
+        nominees = [strongest(*direct, 900)[0], list(broader), inside, alike[::-1], around]
+        nominees += [strongest(*hops, 300)[0], strongest(*borrowed, 100)[0]]
+        phrases = ("often with {}", "broader than {}", "close to {}")
+        reasons = [phrase.format(tag) for phrase in phrases for tag in tags]
+        return Evidence(np.concatenate(nominees).astype(np.intp), look, reasons)
+
+    def _trust(self, context: int) -> float:
+        return float(self._with.owners[context] / (self._with.owners[context] + DOUBT))
+
+    def _second_hop(
+        self, direct: tuple[Array, Array], given: list[int]
+    ) -> tuple[tuple[Array, Array], float]:
+        """What comes with the tags that are most particular to the given ones."""
+        ids, shares = direct
+        telling = shares * np.log1p(shares / self.pack.vocabulary.share[ids]) ** 2
+        telling[np.isin(ids, given)] = 0
+        ids, weights = strongest(ids, telling, 16)
+        return self._through(ids, weights, most=150), float(np.log1p(weights.sum()))
+
+    def _through(self, ids: Array, weights: Array, most: int) -> tuple[Array, Array]:
+        shares = weights / (weights.sum() + 1e-9)
+        pairs = zip(self._with.find(ids), shares.tolist(), strict=True)
+        return self._with.mixture(
+            (
+                (context, share * self._trust(context))
+                for context, share in pairs
+                if context is not None
+            ),
+            most,
+        )
+
+    def _alike(self, given: list[int]) -> tuple[Array, Array, Array]:
+        """Tags of like meaning, the least alike first: ids, cosines, and which given tag."""
+        part, size = self.pack.part("alike"), len(self.pack.vocabulary)
+        places = np.array([at for at, id in enumerate(given) if part and id < size], np.intp)
+        if not len(places):
+            return places, np.zeros(0, np.float32), places
+        rows = np.array(given)[places]
+        ids, likeness = part["ids"][rows].ravel(), part["cosines"][rows].ravel() / np.float32(255)
+        order = np.argsort(likeness)[-48:]
+        order = order[likeness[order] > 0]
+        return ids[order], likeness[order], places[order // part["ids"].shape[1]]
+
+    def _parts_and_wholes(self, ask: Ask, tags: list[str]) -> tuple[list[int], list[int]]:
+        """Tags spelled inside a given one (``gate``), and those that spell it (``gatehouse``)."""
+        inside, around = [], []
+        for form in (search_form(tag)[:40] for tag in tags):
+            cuts = range(3, len(form) - 2)
+            pieces = [*(form[:cut] for cut in cuts), *(form[-cut:] for cut in cuts)]
+            inside += [id for piece in pieces if (id := ask.find(piece)) is not None]
+            if len(form) > 3:
+                around += np.sort(self.pack.completer.typed(form)[0])[:30].tolist()
+        return inside, around

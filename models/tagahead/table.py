@@ -1,0 +1,64 @@
+"""A person's history as arrays, for sums over all their photos at once."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from tagahead.arrays import Array
+
+
+@dataclass(frozen=True)
+class Table:
+    """A photo has a *slot*, and a tag has an *own id*.
+
+    Attributes:
+        slots, tags: One pair for each tag on each photo, in the order of the tags' ids.
+        tagged, taken, lat, lon: By slot, in seconds and degrees; NaN where unknown.
+    """
+
+    slots: Array
+    tags: Array
+    tagged: Array
+    taken: Array
+    lat: Array
+    lon: Array
+
+    @cached_property
+    def starts(self) -> Array:
+        """Where each tag's pairs begin."""
+        return np.flatnonzero(np.diff(self.tags, prepend=-1))
+
+    @cached_property
+    def used(self) -> Array:
+        """Own ids of the tags in use. Results by tag are in this order."""
+        return self.tags[self.starts]
+
+    @cached_property
+    def photos(self) -> Array:
+        """The slots that have a tag."""
+        return np.flatnonzero(np.bincount(self.slots))
+
+    def only(self, keep: Array) -> "Table":
+        """Without the photos whose slots are False in ``keep``."""
+        if keep.all():
+            return self
+        pairs = keep[self.slots]
+        return replace(self, slots=self.slots[pairs], tags=self.tags[pairs])
+
+    def having(self, own: int) -> Array:
+        """By slot: 1 where the photo has this tag."""
+        having = np.zeros(len(self.tagged))
+        having[self.slots[slice(*self.tags.searchsorted([own, own + 1]))]] = 1
+        return having
+
+    def uses(self, own: int) -> bool:
+        return bool(np.ptp(self.tags.searchsorted([own, own + 1])))
+
+    def total(self, by_slot: Array) -> Array:
+        """By tag: the sum over its photos."""
+        return np.add.reduceat(by_slot[self.slots], self.starts)
+
+    def least(self, by_slot: Array) -> Array:
+        """By tag: the least over its photos."""
+        return np.minimum.reduceat(by_slot[self.slots], self.starts)

@@ -1,0 +1,88 @@
+"""Makes a pack: counts the corpus for each signal, and fits the blend on held-out rows."""
+
+from collections.abc import Callable, Iterator
+from itertools import islice
+
+import numpy as np
+
+from tagahead import owners, plugins
+from tagahead.arrays import Array, Arrays
+from tagahead.corpus import Corpus
+from tagahead.pack import Pack
+from tagahead.papers import cooccurrence
+from tagahead.progress import progress
+from tagahead.ranking import blend
+from tagahead.ranking.ranker import Ranker, load_signals
+from tagahead.settings import STARTER_PACK
+from tagahead.space import search, semantic
+from tagahead.training import fitting, words
+from tagahead.training.examples import Examples, Held, folds, projected
+
+QUERIES = 12_000
+QUERIES_A_ROW = 2
+FOLDS = 4
+ROWS_TO_COUNT = 700_000
+"""A large corpus gets fewer folds, so that all of them count about this many rows."""
+
+
+def train(corpus: Corpus) -> Pack:
+    """The blend goes on from the starter pack's, and keeps it for signals that the corpus lacks."""
+    starter = Pack.load(STARTER_PACK)
+    described = words.fit(corpus, starter)
+    examples = Examples()
+    if corpus.owner.max() * QUERIES_A_ROW >= fitting.FEWEST_QUERIES:
+        most = min(max(ROWS_TO_COUNT // len(corpus), 1), FOLDS)
+        for ranker, rows in held_out(corpus, lambda rest: count(rest, described), most):
+            practise(examples, corpus, ranker, rows, QUERIES // 3)
+            if len(examples.wanted) >= QUERIES * 0.9:
+                break
+    return finish(
+        count(corpus, described), corpus, examples, blend.from_arrays(starter.part("blend"))
+    )
+
+
+def count(corpus: Corpus, described: dict[str, Arrays]) -> Pack:
+    """A pack with all that the signals need, and no blend."""
+    pack = Pack(
+        described | {"vocabulary": corpus.vocabulary.to_arrays(), "space": semantic.fit(corpus)}
+    )
+    for name, kind in plugins.load("signals", lambda kind: kind).items():
+        with plugins.guarded(name, kind):
+            if part := kind.fit(corpus):
+                pack.add(name, part)
+    return pack
+
+
+def held_out(
+    corpus: Corpus, counted: Callable[[Corpus], Pack], most: int
+) -> Iterator[tuple[Ranker, Array]]:
+    """For each fold: signals fitted without it, and its rows."""
+    for rows in islice(folds(corpus), most):
+        if 0 < len(rows) < len(corpus):
+            rest = corpus.subset(np.setdiff1d(np.arange(len(corpus)), rows))
+            yield Ranker(counted(rest)), rows
+
+
+def practise(examples: Examples, corpus: Corpus, ranker: Ranker, rows: Array, most: int) -> None:
+    """Adds up to ``most`` queries on these rows."""
+    random = np.random.default_rng(len(examples.wanted))
+    held = Held(corpus, random)
+    judged = {
+        source: corpus.listed[corpus.source == source].sum(axis=0) > 0
+        for source in np.unique(corpus.source[rows])
+    }
+    for row in progress(held.pick(rows, most // QUERIES_A_ROW), "trying held-out rows", "rows"):
+        history, facts = held.history(row), projected(corpus.facts(row), ranker.pack)
+        for _ in range(QUERIES_A_ROW):
+            query, wanted = held.query(row, facts)
+            examples.add(ranker, query, history, wanted, judged[corpus.source[row]], random)
+
+
+def finish(pack: Pack, corpus: Corpus, examples: Examples, start: dict[str, blend.Network]) -> Pack:
+    """Adds the blend, and the parts that no signal reads."""
+    pack.add("blend", blend.to_arrays(fitting.fit(examples, load_signals(pack), start)))
+    pack.add("paper", cooccurrence.fit(corpus))
+    pack.add("search", search.fit(corpus))
+    if not corpus.public:
+        pack.add("owners", owners.fit(corpus))
+    return pack

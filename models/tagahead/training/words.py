@@ -1,0 +1,76 @@
+"""The parts of a pack that describe its tags, whichever rows they are counted on."""
+
+import numpy as np
+
+from tagahead import wordvectors
+from tagahead.arrays import Arrays, unit
+from tagahead.completion import ALIAS, Completer, ways_in
+from tagahead.corpus import Corpus
+from tagahead.facts import Floats
+from tagahead.pack import Pack
+from tagahead.ranking.traits import describe
+from tagahead.signals.picture import LOGIT_SCALE
+from tagahead.tags import search_form
+from tagahead.training.encoding import spaced
+from tagahead.words.lexicon import Lexicon
+
+ALIKE = 10
+ENOUGH_PHOTOS = 500
+"""From here on, a corpus's own photos say what a usual photo looks like."""
+_AXES = 64
+_BLOCK = 1024
+
+
+def fit(corpus: Corpus, base: Pack | None) -> dict[str, Arrays]:
+    texts = list(map(spaced, corpus.tags, corpus.keys))
+    return {
+        "traits": {"table": describe(texts, corpus.word_vectors)},
+        "completion": _completion(corpus, texts),
+        "words": _words(corpus, base),
+        "alike": {} if corpus.word_vectors is None else _alike(corpus.word_vectors),
+    }
+
+
+def _completion(corpus: Corpus, texts: list[str]) -> Arrays:
+    entries = [(*way, id) for id, text in enumerate(texts) for way in ways_in(text)]
+    entries += [(*next(ways_in(tag)), id) for id, tag in enumerate(corpus.tags)]
+    index = corpus.vocabulary.index
+    aliases = Lexicon.load().aliases.items()
+    entries += [(search_form(alias), ALIAS, index[key]) for alias, key in aliases if key in index]
+    return Completer.of(entries).to_arrays()
+
+
+def _words(corpus: Corpus, base: Pack | None) -> Arrays:
+    """The vectors, and the mean and spread of each tag's zero-shot logit over usual photos."""
+    vectors = corpus.word_vectors
+    if vectors is None or not vectors.any():
+        return {}
+    if base and base.words and len(corpus.pictured) < ENOUGH_PHOTOS:
+        photo, axes = base.part("words")["photo"], base.part("words")["axes"]
+    elif corpus.embeddings is not None:
+        photos = corpus.embeddings[corpus.pictured]
+        photo = photos.mean(axis=0)
+        variances, directions = np.linalg.eigh(np.cov(photos.T))
+        axes = (directions[:, -_AXES:] * np.sqrt(variances[-_AXES:].clip(0))).astype(np.float32)
+    else:
+        return {}
+    usual, spread = vectors @ photo, np.linalg.norm(vectors @ axes, axis=1).clip(1e-3)
+    figures = {"usual": usual * LOGIT_SCALE, "spread": spread * LOGIT_SCALE}
+    return wordvectors.encode(vectors) | figures | {"photo": photo, "axes": axes}
+
+
+def _alike(vectors: Floats) -> Arrays:
+    """For each tag, those nearest in meaning, with the cosine in 255ths."""
+    known = np.flatnonzero(vectors.any(axis=1))
+    if len(known) <= 2 * ALIKE:
+        return {}
+    centered = unit(vectors[known] - vectors[known].mean(axis=0))
+    ids = np.zeros((len(vectors), ALIKE), np.int32)
+    cosines = np.zeros((len(vectors), ALIKE), np.uint8)
+    for at in range(0, len(known), _BLOCK):
+        block = centered[at : at + _BLOCK] @ centered.T
+        block[np.arange(len(block)), at + np.arange(len(block))] = 0
+        top = block.argpartition(-ALIKE, axis=1)[:, -ALIKE:]
+        rows = known[at : at + _BLOCK]
+        ids[rows], cosines[rows] = known[top], np.take_along_axis(block, top, 1).clip(0, 1) * 255
+    return {"ids": ids, "cosines": cosines}

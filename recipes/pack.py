@@ -1,0 +1,108 @@
+"""The starter pack: counts over the public sets, and a blend that has met every signal."""
+
+import logging
+from dataclasses import replace
+from itertools import islice
+from pathlib import Path
+
+import numpy as np
+
+from recipes.simulation import Simulation
+from tagahead.arrays import Array, Arrays
+from tagahead.corpus import Corpus
+from tagahead.encoder.words import embed_words
+from tagahead.formats.corpus import read_rows
+from tagahead.history import History
+from tagahead.pack import Pack
+from tagahead.query import Query
+from tagahead.ranking.ranker import Ranker
+from tagahead.settings import STARTER_PACK, Settings
+from tagahead.signals.place import Place
+from tagahead.training import train, words
+from tagahead.training.encoding import with_photos
+from tagahead.training.examples import GIVEN, Examples, projected
+from tagahead.words.lexicon import Lexicon, Trait
+
+SETS = {
+    "mirflickr/train.jsonl": "MIRFLICKR-25000, by Huiskes and Lew, Leiden University",
+    "explore/train.jsonl.gz": "Flickr's users, collected in dantsai/iolab-flickrInterestingness",
+    "dated/train.jsonl.gz": "Flickr's users, from MediaEval Div400, Placing and SED 2013, "
+    "YFCC100M and four smaller public collections",
+    "as-typed/train.jsonl.gz": "Flickr's users, collected in creativecommons/quantifying (CC0)",
+    "parks/train.jsonl.gz": "Flickr's users, collected in tdody/NationalParks",
+}
+OTHER_CREDITS = [
+    "Word vectors from google/siglip2-base-patch16-224 (Apache-2.0)",
+    "Words from Tate (CC0), Open Images (Google, CC BY 4.0), WordNet and GeoNames (CC BY 4.0)",
+]
+PARKS = len(SETS) - 1
+FOLDS = 3
+QUERIES_A_FOLD = 9000
+OWNERS_A_FOLD = 60
+UNPICTURED = 0.35
+"""The share of tags whose photos a fold hides, so that the blend learns to judge a tag by its
+word alone, as it must for most of the vocabulary."""
+
+log = logging.getLogger(__name__)
+
+
+def read(data: Path) -> Corpus:
+    settings, lexicon = Settings.from_env(), Lexicon.load()
+    vocabulary = {key: lexicon.spelling(key) or key for key in lexicon.having(Trait.GENERAL)}
+    corpus = Corpus.of((read_rows(data / name, log.warning) for name in SETS), None, vocabulary)
+    corpus = with_photos(corpus, settings, log.warning)
+    return replace(corpus, word_vectors=embed_words(settings, corpus.tags), public=True)
+
+
+def general(corpus: Corpus) -> Corpus:
+    """Without the national parks, which would make all the world look like one."""
+    return corpus.subset(np.flatnonzero(corpus.source != PARKS))
+
+
+def count(corpus: Corpus, described: dict[str, Arrays]) -> Pack:
+    pack = train.count(general(corpus), described)
+    pack.add("place", Place.fit(corpus))
+    return pack
+
+
+def hide_photos(corpus: Corpus) -> Corpus:
+    hidden = np.random.default_rng(len(corpus)).random(len(corpus.tags)) < UNPICTURED
+    listed = corpus.listed.copy()
+    rows = np.repeat(np.arange(len(corpus)), np.diff(listed.indptr))
+    listed.data[hidden[listed.indices] & np.isin(rows, corpus.pictured)] = 0
+    listed.eliminate_zeros()
+    return replace(corpus, listed=listed)
+
+
+def simulate(examples: Examples, corpus: Corpus, ranker: Ranker, rows: Array) -> None:
+    random = np.random.default_rng(len(rows))
+    simulation = Simulation(corpus, np.intersect1d(rows, corpus.pictured), len(rows))
+    judged = corpus.listed[corpus.pictured].sum(axis=0) > 0
+    for number in range(OWNERS_A_FOLD * 3):
+        history = History()
+        # Most owners stop early, since the first few photos are where a history is hardest to read.
+        for shot in islice(simulation.owner(), 6 if number % 3 else None):
+            tags = random.permutation(shot.entry.tags).tolist()
+            given = random.choice([0, 0, *(count for count in GIVEN if count < len(tags))])
+            if history.keys:
+                facts = projected(corpus.facts(shot.row), ranker.pack)
+                query = Query(tags[:given], facts, now=shot.entry.tagged)
+                examples.add(ranker, query, history, tags[given:], judged, random)
+            history.put(shot.entry)
+
+
+def gather(corpus: Corpus, described: dict[str, Arrays]) -> Examples:
+    examples = Examples()
+    folds = train.held_out(corpus, lambda rest: count(hide_photos(rest), described), FOLDS)
+    for ranker, rows in folds:
+        train.practise(examples, corpus, ranker, rows, QUERIES_A_FOLD)
+        simulate(examples, corpus, ranker, rows)
+    return examples
+
+
+def build(data: Path) -> None:
+    corpus = read(data)
+    described = words.fit(corpus, None)
+    pack = train.finish(count(corpus, described), general(corpus), gather(corpus, described), {})
+    pack.credits = [*SETS.values(), *OTHER_CREDITS]
+    pack.save(STARTER_PACK)
