@@ -1,8 +1,9 @@
 """Embedding many things: from the cache where possible, else on every core."""
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from itertools import chain
 
 import numpy as np
 from tqdm import tqdm
@@ -11,19 +12,22 @@ from tagahead.encoder.cache import Cache, packed, unpacked
 from tagahead.encoder.model import WIDTH
 from tagahead.facts import Floats
 
+Embed = Callable[[Sequence[int]], Iterable[Floats | None]]
+
 _SAVED_AT_ONCE = 64
 
 
 def embed_all(
     cache: Cache,
     keys: Sequence[bytes | None],
-    load: Callable[[], Callable[[int], Floats | None]],
+    load: Callable[[], Embed],
     unit: str,
+    batch: int = 1,
 ) -> Floats:
     """A vector for each key, shape (keys, 768); zeros where the key or its result is None.
 
     ``load`` is called only if the cache lacks something. It returns the function that embeds the
-    item at a position. Results are saved as they come, so an interrupted run loses little.
+    items at up to ``batch`` positions. Results are saved as they come, so a cut run loses little.
     """
     known = cache.get(key for key in keys if key)
     missing = list({key: at for at, key in enumerate(keys) if key and key not in known}.items())
@@ -33,7 +37,8 @@ def embed_all(
         with bar, ThreadPoolExecutor(_threads()) as pool:
             for start in range(0, len(missing), _SAVED_AT_ONCE):
                 some, positions = zip(*missing[start : start + _SAVED_AT_ONCE], strict=True)
-                results = zip(some, pool.map(embed, positions), strict=True)
+                batches = (positions[at : at + batch] for at in range(0, len(some), batch))
+                results = zip(some, chain.from_iterable(pool.map(embed, batches)), strict=True)
                 new = {key: packed(vector) for key, vector in results if vector is not None}
                 cache.put(new)
                 known |= new

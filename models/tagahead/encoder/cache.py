@@ -11,6 +11,7 @@ import numpy as np
 
 from tagahead.arrays import unit
 from tagahead.facts import Floats
+from tagahead.settings import Settings
 
 T = TypeVar("T")
 log = logging.getLogger(__name__)
@@ -45,6 +46,13 @@ class Cache:
             if getattr(error, "sqlite_errorname", None) in _DAMAGED:
                 self.path.unlink(missing_ok=True)
             return None
+
+
+def clear(settings: Settings) -> None:
+    """Deletes the vectors of all photos and words seen so far. Workers may be running."""
+    for kind in ("photos", "words"):
+        for path in settings.cache.glob(f"{kind}-*.sqlite*"):
+            path.unlink(missing_ok=True)
 
 
 def packed(vector: Floats) -> bytes:

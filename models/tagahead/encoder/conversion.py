@@ -1,5 +1,6 @@
 """SigLIP2's two towers, written as ONNX graphs straight from the safetensors checkpoint."""
 
+import io
 from collections.abc import Callable
 from pathlib import Path
 
@@ -7,11 +8,13 @@ import numpy as np
 from safetensors import safe_open
 
 from tagahead.arrays import Array
-from tagahead.encoder.graph import Graph
+from tagahead.encoder.graph import RUNTIME, Graph
 from tagahead.encoder.layers import EPSILON, Layers, Linear
 from tagahead.encoder.model import PATCH, SIDE, TOKENS, WIDTH
 
 DEPTH = 12
+MERGE_DEPTH = 3
+MERGED = 40
 _TOKEN_TABLE = "text_model.embeddings.token_embedding.weight"
 _ROWS_AT_ONCE = 4096
 
@@ -31,6 +34,8 @@ def convert(checkpoint: Path, tower: str, int8: bool, path: Path) -> list[Path]:
     with written[1].open("wb") as weights:
         graph = Graph(weights)
         graph.save(path, build(graph, Layers(graph, tensor, int8)))
+    written.append(path.with_suffix(".overflow"))
+    _write_overflow_test(written[-1])
     if tower == "text":
         written.append(path.with_suffix(".tokens"))
         _write_token_table(checkpoint, written[-1])
@@ -38,9 +43,9 @@ def convert(checkpoint: Path, tower: str, int8: bool, path: Path) -> list[Path]:
 
 
 def _image(graph: Graph, layers: Layers) -> str:
-    """From RGB bytes, shape (batch, 224, 224, 3), to vectors, shape (batch, 1, 768)."""
+    """From RGB bytes, shape (1, 224, 224, 3), to a vector, shape (1, 1, 768)."""
     op, tensor, grid = graph.op, layers.tensor, SIDE // PATCH
-    x = graph.input("input", np.uint8, ["batch", SIDE, SIDE, 3])
+    x = graph.input("input", np.uint8, [1, SIDE, SIDE, 3])
     x = op("Transpose", op("Reshape", x, [0, grid, PATCH, grid, PATCH * 3]), perm=[0, 1, 3, 2, 4])
     x = op("Sub", op("CastLike", op("Reshape", x, [0, grid * grid, -1]), 0.0), 127.5)
     name = "vision_model.embeddings"
@@ -48,8 +53,35 @@ def _image(graph: Graph, layers: Layers) -> str:
     offsets = tensor(f"{name}.patch_embedding.bias") + tensor(f"{name}.position_embedding.weight")
     x = layers.exact(x, layers.writing(Linear(kernel / 127.5, offsets)))
     for depth in range(DEPTH):
-        x = layers.block(x, f"vision_model.encoder.layers.{depth}")
+        name = f"vision_model.encoder.layers.{depth}"
+        x = layers.attend(x, name)
+        if layers.int8 and depth == MERGE_DEPTH:
+            x = _merged(graph, x)
+        x = layers.mlp(x, name, uneven=depth == 0)
     return _pooled(layers, layers.norm(x))
+
+
+def _merged(graph: Graph, x: str) -> str:
+    """Token merging (Bolya et al., 2023), once: from 196 tokens to MERGED fewer.
+
+    The patches are split like a chessboard. Those on white squares that are nearest to some patch
+    on a black square are averaged into it.
+    """
+    op, grid = graph.op, SIDE // PATCH
+    colours = np.indices((grid, grid)).sum(axis=0).ravel() % 2
+    x = op("Squeeze", x, [0])
+    white, black = (op("Gather", x, np.flatnonzero(colours == colour)) for colour in (0, 1))
+    white_squared, black_squared = (op("ReduceSumSquare", side, [1]) for side in (white, black))
+    distances = op("Gemm", white, black, white_squared, alpha=-2.0, transB=1)
+    distances = op("Add", distances, op("Transpose", black_squared))
+    least = op("ReduceMin", distances, [1], keepdims=0)
+    order = op("TopK", least, [grid * grid // 2], largest=0, outputs=2)
+    going, staying = op("Slice", order, [0], [MERGED]), op("Slice", order, [MERGED], [grid * grid])
+    partners = op("Gather", op("ArgMin", distances, axis=1, keepdims=0), going)
+    joins = op("CastLike", op("Equal", np.arange(grid * grid // 2)[:, None], partners), 0.0)
+    sums = op("Gemm", joins, op("Gather", white, going), black)
+    black = op("Div", sums, op("Add", op("ReduceSum", joins, [1]), 1.0))
+    return op("Unsqueeze", op("Concat", op("Gather", white, staying), black, axis=0), [0])
 
 
 def _pooled(layers: Layers, tokens: str) -> str:
@@ -62,9 +94,7 @@ def _pooled(layers: Layers, tokens: str) -> str:
         layers.normed(tokens, layers.reading("vision_model.post_layernorm", layer))
         for layer in others
     )
-    batch = op("Concat", op("Shape", tokens, end=1), [1, 1], axis=0)
-    probe = op("Expand", tensor(f"{name}.probe") @ query.weight + query.bias, batch)
-    x = layers.attention(probe, keys, values)
+    x = layers.attention(tensor(f"{name}.probe") @ query.weight + query.bias, keys, values)
     x = layers.exact(x, layers.linear(f"{name}.attention.out_proj"))
     gain, shift = tensor(f"{name}.layernorm.weight"), tensor(f"{name}.layernorm.bias")
     hidden = op("LayerNormalization", x, gain, shift, epsilon=EPSILON)
@@ -78,9 +108,18 @@ def _text(graph: Graph, layers: Layers) -> str:
     positions = layers.tensor("text_model.embeddings.position_embedding.weight")
     x = layers.exact(x, Linear(layers.rotation, positions @ layers.rotation))
     for depth in range(DEPTH):
-        x = layers.block(x, f"text_model.encoder.layers.{depth}", depth == DEPTH - 1)
+        name = f"text_model.encoder.layers.{depth}"
+        x = layers.mlp(layers.attend(x, name, last_token_only=depth == DEPTH - 1), name)
     head = layers.reading("text_model.final_layer_norm", layers.linear("text_model.head"))
     return layers.exact(layers.norm(x), head)
+
+
+def _write_overflow_test(path: Path) -> None:
+    """A graph that gives 1 for bytes of 255, unless sums of products are cut to 16 bits."""
+    graph = Graph(io.BytesIO())
+    x, weight = graph.input("input", np.uint8, [16, 64]), np.full((64, 16), 127, np.int8)
+    scales = 1 / 255, 1 / 127 / 64, np.uint8(0)
+    graph.save(path, graph.op("MatMulIntegerToFloat", x, weight, *scales, domain=RUNTIME))
 
 
 def _write_token_table(checkpoint: Path, path: Path) -> None:

@@ -26,11 +26,14 @@ class Graph:
         self._inputs.append(helper.make_tensor_value_info(name, kind, shape))
         return name
 
-    def op(self, kind: str, *operands: Any, domain: str = "", **attributes: Any) -> str:
+    def op(
+        self, kind: str, *operands: Any, domain: str = "", outputs: int = 1, **attributes: Any
+    ) -> str:
+        """Adds a node, and returns its last output. The operand "" is one left out."""
         names = [x if isinstance(x, str) else self._constant(np.asarray(x)) for x in operands]
-        result = f"{kind}_{len(self._nodes)}"
-        self._nodes.append(helper.make_node(kind, names, [result], domain=domain, **attributes))
-        return result
+        results = [f"{kind}_{len(self._nodes)}_{at}" for at in range(outputs)]
+        self._nodes.append(helper.make_node(kind, names, results, domain=domain, **attributes))
+        return results[-1]
 
     def _constant(self, array: Array) -> str:
         if array.dtype == np.float64:

@@ -37,10 +37,16 @@ class HubFile:
         with path.open("rb") as file:
             return hashlib.file_digest(file, "sha256").hexdigest() == self.sha256
 
-    def fetch(self, on_bytes: Callable[[int], None] = lambda _: None) -> Path:
+    def fetch(
+        self, on_bytes: Callable[[int], None] = lambda _: None, patience: float | None = None
+    ) -> Path:
         """A sound copy: ours, one that another program downloaded, or else a new one.
 
-        The caller holds a lock against other processes. ``on_bytes`` hears the size so far.
+        The caller holds a lock against other processes.
+
+        Args:
+            on_bytes: Hears the size so far.
+            patience: Seconds to wait for the hub's first answer; the hub client's own by default.
         """
         if self.matches(self.path):
             return self.path
@@ -50,15 +56,17 @@ class HubFile:
         if isinstance(cached, str) and self.matches(Path(cached)):
             return Path(cached)
         partial = self.path.with_suffix(".partial")
-        self._download(partial, on_bytes)
+        self._download(partial, on_bytes, patience)
         if not self.matches(partial):
             partial.unlink()
             raise Unavailable(f"{self.name} from {self.repository} arrived damaged; try again")
         return partial.replace(self.path)
 
-    def _download(self, partial: Path, on_bytes: Callable[[int], None]) -> None:
+    def _download(
+        self, partial: Path, on_bytes: Callable[[int], None], patience: float | None
+    ) -> None:
         """Continues ``partial``. ``hf_hub_download`` would start over after a restart."""
-        from huggingface_hub import hf_hub_url
+        from huggingface_hub import constants, get_hf_file_metadata, hf_hub_url
         from huggingface_hub.file_download import http_get
         from huggingface_hub.utils import build_hf_headers
         from tqdm import tqdm
@@ -70,10 +78,13 @@ class HubFile:
                 return written
 
         partial.parent.mkdir(parents=True, exist_ok=True)
+        url = hf_hub_url(self.repository, self.name, revision=self.revision)
         try:
+            # This fails at once when offline, where the download itself would try for a while.
+            get_hf_file_metadata(url, timeout=patience or constants.HF_HUB_ETAG_TIMEOUT)
             with Reporting(io.FileIO(partial, "a")) as file:
                 http_get(
-                    hf_hub_url(self.repository, self.name, revision=self.revision),
+                    url,
                     cast(BinaryIO, file),
                     resume_size=file.tell(),
                     expected_size=self.size,

@@ -74,29 +74,35 @@ class Layers:
         """``layer`` applied to the output of a norm."""
         if not self.int8:
             return self.exact(x, layer)
-        return self._integer(x, NORMED_RANGE, 128, layer.weight, layer.bias)
+        step, zero = NORMED_RANGE / 127, np.uint8(128)
+        return self._integer(self.op("QuantizeLinear", x, step, zero), step, zero, *layer)
 
-    def by_token(self, x: str, layer: Linear, after_gelu: bool) -> str:
-        """``layer`` applied to tokens of any size, each divided by its own peak on the way."""
+    def by_token(self, x: str, layer: Linear, after_gelu: bool = False) -> str:
+        """``layer`` applied to tokens of any size, each with a scale of its own."""
         if not self.int8:
             return self.exact(x, layer)
-        peak = self.op("ReduceMax", x if after_gelu else self.op("Abs", x), [-1])
-        peak = self.op("Max", peak, GELU_LEAST_PEAK if after_gelu else EPSILON)
-        scaled = self.op("Mul", x, self.op("Reciprocal", peak))
-        product = self._integer(scaled, 1.0, GELU_ZERO if after_gelu else 128, layer.weight)
-        return self.op("Add", self.op("Mul", product, peak), layer.bias)
-
-    def _integer(self, x: str, top: float, zero: int, weight: Array, bias: Array | str = "") -> str:
-        """``x @ weight + bias`` in 8 bits, where ``top`` becomes 255 and 0 becomes ``zero``."""
-        step, offset = top / (255 - zero), np.uint8(zero)
-        steps = np.maximum(np.abs(weight).max(axis=0), 1e-12) / 127
-        operands = self.op("QuantizeLinear", x, step, offset), np.rint(weight / steps).astype("i1")
-        return self.op(
-            "MatMulIntegerToFloat", *operands, step, steps, offset, "", bias, domain=RUNTIME
+        op, zero = self.op, np.uint8(GELU_ZERO if after_gelu else 128)
+        peaks = op("ReduceMax", x if after_gelu else op("Abs", x), [-1])
+        steps = op(
+            "Div", op("Max", peaks, GELU_LEAST_PEAK if after_gelu else EPSILON), 255.0 - zero
+        )
+        rows, row_steps = op("Flatten", x, axis=2), op("Reshape", steps, [-1])
+        zeros = op("Expand", zero, op("Shape", row_steps))
+        levels = op("Reshape", op("QuantizeLinear", rows, row_steps, zeros, axis=0), op("Shape", x))
+        return op(
+            "Add", op("Mul", self._integer(levels, 1.0, zero, layer.weight), steps), layer.bias
         )
 
-    def block(self, x: str, name: str, last_token_only: bool = False) -> str:
-        """One encoder layer on the residual stream ``x``, shape (batch, tokens, 768)."""
+    def _integer(
+        self, levels: str, step: float, zero: np.uint8, weight: Array, bias: Array | str = ""
+    ) -> str:
+        """``(levels - zero) * step @ weight + bias``, with each column of ``weight`` in 8 bits."""
+        steps = np.maximum(np.abs(weight).max(axis=0), 1e-12) / 127
+        operands = levels, np.rint(weight / steps).astype(np.int8), step, steps, zero, "", bias
+        return self.op("MatMulIntegerToFloat", *operands, domain=RUNTIME)
+
+    def attend(self, x: str, name: str, last_token_only: bool = False) -> str:
+        """The first half of an encoder layer, on the stream ``x``, shape (batch, tokens, 768)."""
 
         def project(tokens: str, part: str) -> str:
             layer = self.linear(f"{name}.self_attn.{part}_proj")
@@ -108,8 +114,20 @@ class Layers:
             asking = self.norm(x)
         mixed = self.attention(project(asking, "q"), project(tokens, "k"), project(tokens, "v"))
         out = self.writing(self.linear(f"{name}.self_attn.out_proj"))
-        x = self.op("Add", x, self.by_token(mixed, out, after_gelu=False))
-        up = self.reading(f"{name}.layer_norm2", self.linear(f"{name}.mlp.fc1"))
+        return self.op("Add", x, self.by_token(mixed, out))
+
+    def mlp(self, x: str, name: str, uneven: bool = False) -> str:
+        """The second half of an encoder layer.
+
+        Args:
+            uneven: The norm's gains differ so widely that they must be applied before rounding,
+                which takes a rotation back in fp32.
+        """
+        norm, up = f"{name}.layer_norm2", self.linear(f"{name}.mlp.fc1")
+        if uneven and self.int8:
+            unrotated = self.reading(norm, Linear(np.eye(WIDTH), np.zeros(WIDTH)))
+            hidden = self.by_token(self.exact(self.norm(x), unrotated), up)
+        else:
+            hidden = self.normed(self.norm(x), self.reading(norm, up))
         down = self.writing(self.linear(f"{name}.mlp.fc2"))
-        hidden = self.gelu(self.normed(self.norm(x), up))
-        return self.op("Add", x, self.by_token(hidden, down, after_gelu=True))
+        return self.op("Add", x, self.by_token(self.gelu(hidden), down, after_gelu=True))

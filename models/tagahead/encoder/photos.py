@@ -4,7 +4,7 @@ import logging
 from collections.abc import Callable, Iterable
 from typing import TypeVar
 
-from tagahead.encoder.batches import embed_all
+from tagahead.encoder.batches import Embed, embed_all
 from tagahead.encoder.cache import Cache
 from tagahead.encoder.model import REVISION
 from tagahead.errors import BadInput
@@ -41,11 +41,11 @@ def embed_photos(
             on_bad(f"{f'photo {at + 1}' if isinstance(source, bytes) else source}: {error}")
             return None
 
-    def load() -> Callable[[int], Floats | None]:
+    def load() -> Embed:
         from tagahead.encoder.towers import ImageTower
 
         tower = ImageTower(settings)
-        return lambda at: attempt(at, lambda source: tower.embed(pixels.decode(source)))
+        return lambda some: [attempt(at, lambda it: tower.embed(pixels.decode(it))) for at in some]
 
     keys = [attempt(at, digest) for at in range(len(photos))]
     return embed_all(photo_cache(settings), keys, load, "photos")

@@ -1,9 +1,9 @@
 """Words as vectors, in the same space as photos."""
 
 import hashlib
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 
-from tagahead.encoder.batches import embed_all
+from tagahead.encoder.batches import Embed, embed_all
 from tagahead.encoder.cache import Cache
 from tagahead.encoder.model import REVISION
 from tagahead.facts import Floats
@@ -25,11 +25,11 @@ def embed_words(settings: Settings, texts: Iterable[str], prompt: str = PROMPT) 
     """
     prompts = [prompt.replace("{}", spelling(text)).lower() for text in texts]
 
-    def load() -> Callable[[int], Floats]:
+    def load() -> Embed:
         from tagahead.encoder.towers import TextTower
 
         tower = TextTower(settings)
-        return lambda at: tower.embed(prompts[at])
+        return lambda some: tower.embed([prompts[at] for at in some])
 
     keys = [hashlib.sha256(text.encode()).digest() for text in prompts]
-    return embed_all(word_cache(settings), keys, load, "words")
+    return embed_all(word_cache(settings), keys, load, "words", batch=4)

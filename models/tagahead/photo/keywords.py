@@ -4,6 +4,8 @@ from collections.abc import Iterable, Sequence
 
 from tagahead.tags import identity, spelling, unique
 
+_BOOKKEEPING = ("darktable", "_Digikam_Internal_Tags_")  # Roots under which programs keep notes.
+
 
 def gather(
     flat: Iterable[Sequence[str]], piped: Sequence[str] = (), slashed: Sequence[str] = ()
@@ -22,8 +24,15 @@ def gather(
     for item in _items(slashed, commas=False):
         if spelling(item) not in spelled:
             paths.append(_slashed_levels(item, leaves))
-    nested = {tuple(map(identity, path)): path for path in paths if len(path) > 1}
-    return unique(path[-1] for path in paths if path), list(nested.values())
+    nested: dict[tuple[str, ...], list[str]] = {}
+    for path in paths:
+        if len(path) > 1:
+            nested.setdefault(tuple(map(identity, path)), path)
+    own = [path for path in nested.values() if path[0] not in _BOOKKEEPING]
+    # darktable also lists each level of its bookkeeping paths as a flat keyword.
+    hidden = {level for path in nested.values() if path[0] in _BOOKKEEPING for level in path}
+    hidden -= {level for path in own for level in path}
+    return unique(path[-1] for path in paths if path and path[-1] not in hidden), own
 
 
 def _items(field: Sequence[str], commas: bool = True) -> list[str]:
