@@ -104,8 +104,8 @@ def related(call: Call, body: messages.Relate) -> messages.Related:
         allowed = (tag for tag in found if tags.identity(tag) not in history.blocked)
         return [history.spelling(tag) or tag for tag in allowed]
 
-    lexicon = Lexicon.load()
-    return messages.Related(shown(lexicon.broader(key)), shown(lexicon.narrower(key)))
+    found = offload(lambda: (Lexicon.load().broader(key), Lexicon.load().narrower(key)))
+    return messages.Related(*map(shown, found))
 
 
 @routes.event("close")
@@ -200,7 +200,6 @@ def _edit(
         session = person.adopt(offload(store, steering))
         if session.steering is steering:
             session.steering = None
-        person.sessions.move_to_end(session.state.id)
         return session
 
     return person.change(change)

@@ -73,15 +73,16 @@ class Person:
         if id not in self.sessions:
             with self.line.turn():
                 self.adopt(id)
-        self.sessions.move_to_end(id)
-        return self.sessions[id]
+        return self.adopt(id)
 
     def adopt(self, id: str) -> Session:
-        """Call it in one's turn."""
+        """Marks a session as used. If it may have to be read, call this in one's turn."""
         if id not in self.sessions:
             self.sessions[id] = offload(self._read_session, id)
             if len(self.sessions) > quotas.SESSIONS_IN_MEMORY:
                 self.sessions.popitem(last=False)
+        self.sessions.move_to_end(id)
+        self.sessions[id].used = time.monotonic()
         return self.sessions[id]
 
     def change(self, work: Callable[[], T]) -> T:

@@ -1,13 +1,15 @@
 """Sends a session's listeners its new ranking and status, without holding up keystrokes."""
 
 import logging
+import math
+import time
 from collections.abc import Callable
 from itertools import islice
 
 import gevent
-from tagahead.library.copies import own_tags
 
 from tagahead.errors import TagaheadError
+from tagahead.library.copies import own_tags
 from tagahead_server.person import Person
 from tagahead_server.services import Services
 from tagahead_server.session import Session
@@ -15,8 +17,9 @@ from tagahead_server.threads import offload
 
 log = logging.getLogger(__name__)
 
+# When a history changes, the sessions lately in use hear at once; the rest, on their next key.
 RECENT_SESSIONS = 8
-"""When a history changes, so many of its sessions hear at once; the rest, on their next key."""
+RECENT_SECONDS = 60
 HISTORY_PAUSE = 0.3
 
 
@@ -44,13 +47,14 @@ class Pushes:
             self.soon(person, session)
         if person.sessions and person not in self._taught:
             self._taught.add(person)
-            gevent.spawn_later(HISTORY_PAUSE, self.to_recent, person)
+            gevent.spawn_later(HISTORY_PAUSE, self.to_recent, person, RECENT_SECONDS)
 
-    def to_recent(self, person: Person) -> None:
+    def to_recent(self, person: Person, seconds: float = math.inf) -> None:
         self._taught.discard(person)
         heard = (session for session in reversed(person.sessions.values()) if session.listeners)
         for session in islice(heard, RECENT_SESSIONS):
-            self.soon(person, session)
+            if time.monotonic() - session.used < seconds:
+                self.soon(person, session)
 
     def _send_all(self) -> None:
         while self._due:

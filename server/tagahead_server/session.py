@@ -1,5 +1,6 @@
 """One conversation about one photo, as a server holds it in memory."""
 
+import time
 from dataclasses import dataclass, field, replace
 
 from tagahead import context
@@ -34,6 +35,7 @@ class Session:
     basis: object = field(default_factory=object)
     listeners: set[str] = field(default_factory=set)
     pushed: dict[str, object] = field(default_factory=dict)
+    used: float = field(default_factory=time.monotonic)
 
     def __post_init__(self) -> None:
         self.asked.limit = self.state.limit

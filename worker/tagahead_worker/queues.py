@@ -22,7 +22,7 @@ from tagahead.errors import BadInput, Unavailable
 from tagahead.facts import Floats
 
 REPLY_SECONDS = 20
-LEASE_SECONDS = 6
+LEASE_SECONDS = 4
 TRIES_SECONDS = 3600
 NEWS = "tagahead:news"
 MODEL = "tagahead:model"

@@ -1,6 +1,7 @@
 """Photo bytes: in a folder beside an SQLite database, else in the database itself."""
 
 import hashlib
+import os
 import shutil
 from pathlib import Path
 from typing import Protocol
@@ -39,7 +40,10 @@ class FolderBlobs:
         try:
             partial.parent.mkdir(0o700, parents=True, exist_ok=True)
             try:
-                partial.write_bytes(data)
+                with partial.open("wb") as file:
+                    file.write(data)
+                    file.flush()
+                    os.fsync(file.fileno())
                 partial.replace(partial.with_name(name))
             finally:
                 partial.unlink(missing_ok=True)

@@ -11,7 +11,7 @@ import sqlalchemy as sql
 from tagahead.analyzers import stored
 from tagahead.errors import NotFound
 from tagahead.facts import Facts
-from tagahead.store import vectors
+from tagahead.store import tagging, vectors
 from tagahead.store.blobs import Blobs
 from tagahead.store.database import Change, Database, is_id, new_id, upsert
 from tagahead.store.tables import analyses, photo_tags, photos, users
@@ -39,7 +39,6 @@ def add_upload(
     """Stores the bytes, and what their header says, as a photo that awaits analysis."""
     from tagahead.photo.metadata import read_metadata
     from tagahead.photo.pixels import check
-    from tagahead.store.tagging import add_tag
 
     check(data)
     metadata = read_metadata(data)
@@ -47,25 +46,23 @@ def add_upload(
     row = {
         "id": (photo := new_id()),
         "user": user,
-        "library": library,
         "name": spelling(name),
         "digest": hashlib.sha256(data).hexdigest(),
         "title": spelling(metadata.title),
         "description": spelling(metadata.description),
-        "state": "pending",
+        "state": "copying",
         "added": time.time(),
         **{column: getattr(facts, column) for column in FILE_COLUMNS},
     }
+    # The row comes first, so that the sweep finds the bytes wherever this is cut short.
+    with database.change(user) as change:
+        change.db.execute(photos.insert(), {**row, "version": change.version})
     blobs.put(user, photo, data)
-    try:
-        with database.change(user) as change:
-            change.db.execute(photos.insert(), {**row, "version": change.version})
-            _put_facts(change.db, photo, facts)
-            for keyword in facts.keywords if library else ():
-                add_tag(change, photo, keyword, origin="imported")
-    except Exception:
-        blobs.delete(user, photo)
-        raise
+    with database.change(user) as change:
+        touch(change, photo, state="pending", library=library)
+        _put_facts(change.db, photo, facts)
+        for keyword in facts.keywords if library else ():
+            tagging.add_tag(change, photo, keyword, origin="imported")
     return photo
 
 

@@ -17,23 +17,19 @@ UNANALYSED_DAYS = 1
 
 def sweep(database: Database, blobs: Blobs) -> None:
     now = time.time()
+    since = now - 2 * UNANALYSED_DAYS * DAY
     upload = ~photo_rows.c.library
-    stuck = sql.select(photo_rows.c.user, photo_rows.c.id).where(
-        upload, photo_rows.c.state == "pending", photo_rows.c.added < now - UNANALYSED_DAYS * DAY
-    )
-    with database.read() as db:
-        overdue = db.execute(stuck).all()
-    for user, photo in overdue:
-        photos.finish(database, user, photo, None, "no worker analysed this photo within a day")
-
+    uploads = sql.select(photo_rows.c["user", "id"]).where(upload)
+    unfinished = photo_rows.c.state.in_(["copying", "pending"])
+    overdue = photo_rows.c.added < now - UNANALYSED_DAYS * DAY
     # A worker deletes an upload's pixels itself, unless it is killed just before.
-    lately = photo_rows.c.added > now - 2 * UNANALYSED_DAYS * DAY
-    ended = sql.select(photo_rows.c.user, photo_rows.c.id).where(
-        upload, lately, photo_rows.c.state.in_(["done", "failed"])
-    )
+    finished = photo_rows.c.state.in_(["done", "failed"]) & (photo_rows.c.added > since)
     with database.read() as db:
-        finished = db.execute(ended).all()
-    for user, photo in [*overdue, *finished]:
+        stuck = db.execute(uploads.where(unfinished, overdue)).all()
+        spent = db.execute(uploads.where(finished)).all()
+    for user, photo in stuck:
+        photos.finish(database, user, photo, None, "no worker analysed this photo within a day")
+    for user, photo in [*stuck, *spent]:
         blobs.delete(user, photo)
 
     long_ago = now - SESSION_DAYS * DAY
