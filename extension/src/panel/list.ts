@@ -1,0 +1,166 @@
+import { h, type IconName, icon } from "../dom";
+import type { Suggestion } from "../protocol";
+import { veiled } from "./veil";
+
+export interface Row extends Pick<Suggestion, "tag" | "facet" | "reasons"> {
+  /** The letters as they were typed, rather than a suggestion. */
+  asTyped?: boolean;
+}
+
+export interface RowActions {
+  pick(row: Row): void;
+  relate(row: Row): void;
+  dismiss(row: Row): void;
+  block(row: Row): void;
+  announce(text: string): void;
+}
+
+const TOOLS: ["relate" | "dismiss" | "block", IconName, string][] = [
+  ["relate", "branch", "Broader and narrower tags (→)"],
+  ["dismiss", "close", "Not for this photo (Delete)"],
+  ["block", "block", "Never suggest (Shift+Delete)"],
+];
+
+/** The listbox. New rows wait while the pointer or the highlight is on the ones shown. */
+export class List {
+  readonly element = h("ul", {
+    class: "ta-list",
+    role: "listbox",
+    tabindex: 0,
+    "aria-label": "Suggested tags",
+    onpointermove: () => {
+      this.isHovered = true;
+    },
+    onpointerleave: () => {
+      this.isHovered = false;
+      this.release();
+    },
+  });
+  isHovered = false;
+  private rows: Row[] = [];
+  private waiting?: Row[];
+  private at = -1;
+  private picked = new Set<Row>();
+
+  constructor(
+    private readonly actions: RowActions,
+    private readonly onRelease: () => void,
+  ) {}
+
+  get highlighted(): Row | undefined {
+    return this.rows[this.at];
+  }
+
+  /** The suggestions on show that have not been picked. */
+  get offered(): Row[] {
+    return this.rows.filter((row) => !row.asTyped && !this.picked.has(row));
+  }
+
+  /** `asked`: the person's own key or click called for these rows, so they expect a change. */
+  show(rows: Row[], asked: boolean): void {
+    if (this.highlighted || (this.isHovered && !asked && this.offered.length)) {
+      this.waiting = rows;
+      return;
+    }
+    // A row that was just clicked stays under the pointer; only those below it are new.
+    const last = this.isHovered ? this.rows.findLastIndex((row) => this.picked.has(row)) : -1;
+    const kept = this.rows.slice(0, last + 1);
+    this.waiting = kept.length ? rows : undefined;
+    this.draw([...kept, ...rows.filter((row) => !kept.some(({ tag }) => tag === row.tag))]);
+    if (!kept.length) this.element.scrollTop = 0;
+  }
+
+  /** The question has changed: nothing on show has a claim to stay. */
+  reset(): void {
+    this.waiting = undefined;
+    this.picked.clear();
+    this.highlight(-1);
+  }
+
+  move(step: 1 | -1): void {
+    const count = this.rows.length;
+    if (count) this.highlight(this.at < 0 ? 0 : (this.at + step + count) % count);
+  }
+
+  leave(): void {
+    this.highlight(-1);
+    this.release();
+  }
+
+  pick(row: Row): void {
+    if (this.picked.has(row)) return;
+    this.picked.add(row);
+    this.highlight(-1);
+    this.element.children[this.rows.indexOf(row)]?.classList.add("ta-picked");
+    this.actions.pick(row);
+  }
+
+  drop(row: Row): void {
+    const { at } = this;
+    this.waiting = this.waiting?.filter(({ tag }) => tag !== row.tag);
+    this.draw(this.rows.filter((other) => other !== row));
+    this.highlight(Math.min(at, this.rows.length - 1));
+  }
+
+  private release(): void {
+    if (this.isHovered || this.highlighted) return;
+    if (this.waiting) this.show(this.waiting, false);
+    this.onRelease();
+  }
+
+  private highlight(at: number): void {
+    this.element.children[this.at]?.setAttribute("aria-selected", "false");
+    this.at = at;
+    const option = this.element.children[at] as HTMLElement | undefined;
+    this.element.toggleAttribute("data-highlight", Boolean(option));
+    this.element.removeAttribute("aria-activedescendant");
+    if (!option) return;
+    option.setAttribute("aria-selected", "true");
+    this.element.setAttribute("aria-activedescendant", option.id);
+    option.scrollIntoView({ block: "nearest" });
+    this.actions.announce(`${option.ariaLabel}, ${at + 1} of ${this.rows.length}`);
+  }
+
+  private draw(rows: Row[]): void {
+    this.rows = rows;
+    this.picked = new Set(rows.filter((row) => this.picked.has(row)));
+    this.element.replaceChildren(...rows.map((row, at) => this.option(row, at)));
+    this.element.hidden = !rows.length;
+  }
+
+  private option(row: Row, at: number): HTMLElement {
+    const reasons = row.reasons.join(" · ");
+    const tools = TOOLS.map(([action, name, title]) =>
+      h(
+        "span",
+        {
+          title,
+          "data-action": action,
+          onclick: (event) => {
+            event.stopPropagation();
+            this.actions[action](row);
+          },
+        },
+        icon(name),
+      ),
+    );
+    return h(
+      "li",
+      {
+        id: `ta-option-${at}`,
+        class: `${row.asTyped ? "ta-typed" : ""} ${this.picked.has(row) ? "ta-picked" : ""}`,
+        role: "option",
+        title: [row.facet, reasons].filter(Boolean).join(": "),
+        "aria-selected": "false",
+        "aria-label": [row.tag, row.facet, ...row.reasons].filter(Boolean).join(", "),
+        "data-facet": row.facet,
+        // The second half of a double click would land on whatever has taken this row's place.
+        onclick: (event) => event.detail < 2 && this.pick(row),
+      },
+      h("span", { class: "ta-mark" }, icon(row.asTyped ? "plus" : "check")),
+      veiled(row.tag, "ta-tag"),
+      veiled(reasons, "ta-reasons"),
+      !row.asTyped && h("span", { class: "ta-tools", "aria-hidden": "true" }, ...tools),
+    );
+  }
+}
