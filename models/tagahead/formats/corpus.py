@@ -9,6 +9,7 @@ from tagahead.formats import fields
 from tagahead.formats.dates import Dates
 from tagahead.formats.records import Record, located, read_records
 from tagahead.rows import Row
+from tagahead.tags import unique
 
 
 def read_rows(path: Path, on_bad: Callable[[str], None]) -> Iterator[Row]:
@@ -17,13 +18,15 @@ def read_rows(path: Path, on_bad: Callable[[str], None]) -> Iterator[Row]:
     Each fault goes to ``on_bad`` with its file and line, and reading goes on. A row with a bad
     date or position is kept without it; any other bad row is left out.
     """
-    return (row for row, _ in read_rows_and_records(path, on_bad))
+    for _, row, record in read_numbered(path, on_bad):
+        if isinstance(cell := record.get("tags"), str) and "|" in cell:
+            # Whether a|b is a list or a path, each part of it is true of the photo.
+            row.tags = unique(part for tag in row.tags for part in tag.split("|"))
+        yield row
 
 
-def read_rows_and_records(
-    path: Path, on_bad: Callable[[str], None]
-) -> Iterator[tuple[Row, Record]]:
-    """As `read_rows`, for callers that know more fields than a row has."""
+def read_numbered(path: Path, on_bad: Callable[[str], None]) -> Iterator[tuple[int, Row, Record]]:
+    """Each row with its line and its record, for callers that know more fields than a row has."""
     dates = Dates(partial(_all_dates, path))
     folder = path.absolute().parent
     for line, record in read_records(path, "tags", on_bad):
@@ -34,7 +37,7 @@ def read_rows_and_records(
             continue
         for fault in _add_time_and_place(row, record, dates):
             on_bad(located(path, line, f"{fault} (the rest of the row is kept)"))
-        yield row, record
+        yield line, row, record
 
 
 def record_id(record: Record, line: int) -> str | int:
