@@ -117,7 +117,9 @@ def _scenes(data: Path, name: str) -> Weighted:
         concepts = mirflickr_concepts(data, "train")
         nights = [(p, "night") for p, has in concepts if "night" in has and "indoor" not in has]
         days = [(p, "day") for p, has in concepts if not has & {"night", "sunset"}]
-        sets += [(nights, 0.5), (days, 0.2)]
+        # The set's own nights count twice, against all the everyday photos, which are days.
+        own_nights = [photo for photo in sets[0][0] if photo[1] == "night"]
+        sets += [(own_nights, 1.0), (nights, 0.5), (days, 0.1)]
     elif name == "city-landscape":
         tagged = [
             (path, "city" if tags & CITY_TAGS else "landscape")

@@ -25,9 +25,9 @@ class FaceAnalyzer:
     The head settles the detections that are in doubt, and overrules a dog's face or a doll's.
     """
 
-    def __init__(self, settings: Settings, pack: "Pack | None") -> None:
+    def __init__(self, settings: Settings, pack: "Pack | None", detect: bool = True) -> None:
         self._heads = Heads()
-        path = yunet.locate(settings)
+        path = yunet.locate(settings) if detect else None
         self._detector = yunet.Detector(path) if path else None
 
     def analyze(self, pixels: Image.Image, known: Facts) -> Facts:

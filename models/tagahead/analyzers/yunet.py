@@ -73,8 +73,9 @@ class Detector:
         """How sure it is of each face that it finds, from LEAST_SCORE to 1."""
         pixels = pixels.copy()
         pixels.thumbnail((LONGEST_SIDE, LONGEST_SIDE), Image.Resampling.BILINEAR)
-        pixels = pixels.crop((0, 0, *(max(side, _SMALLEST_INPUT) for side in pixels.size)))
+        width, height = (max(side, _SMALLEST_INPUT) for side in pixels.size)
+        pixels = pixels.crop((0, 0, width, height))
         self._net.setInputSize(pixels.size)
         bgr = np.frombuffer(pixels.tobytes("raw", "BGR"), np.uint8).reshape(pixels.height, -1, 3)
         faces = self._net.detect(bgr)[1]
-        return np.zeros(0, np.float32) if faces is None else faces[:, -1]
+        return np.array([] if faces is None else faces[:, -1], np.float32)

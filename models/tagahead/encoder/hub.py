@@ -50,12 +50,15 @@ class HubFile:
         """
         if self.matches(self.path):
             return self.path
+        os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
         from huggingface_hub import try_to_load_from_cache
 
         cached = try_to_load_from_cache(self.repository, self.name, revision=self.revision)
         if isinstance(cached, str) and self.matches(Path(cached)):
             return Path(cached)
         partial = self.path.with_suffix(".partial")
+        if partial.exists() and partial.stat().st_size > self.size:
+            partial.unlink()
         self._download(partial, on_bytes, patience)
         if not self.matches(partial):
             partial.unlink()

@@ -109,11 +109,8 @@ def _is_sound(graph: Path) -> bool:
 def _convert(
     settings: Settings, towers: tuple[TowerName, ...], int8: bool, on_progress: OnProgress | None
 ) -> None:
-    from filelock import FileLock
-
-    folder = _graph(towers[0], int8).parent
-    folder.mkdir(parents=True, exist_ok=True)
-    with FileLock(assets() / "siglip2.lock"), _progress_bar() as draw:
+    _graph(towers[0], int8).parent.mkdir(parents=True, exist_ok=True)
+    with _alone(), _progress_bar() as draw:
         report = on_progress or draw
         wanted = [tower for tower in towers if not _is_sound(_graph(tower, int8))]
         if not wanted:
@@ -160,6 +157,20 @@ def _source(settings: Settings, file: HubFile, report: OnProgress) -> Path:
     if not file.matches(path):  # Another model's vectors would mean nothing to any pack.
         raise Unreadable(f"{path} is damaged, or is not from {NAME} at revision {REVISION[:8]}")
     return path
+
+
+@contextmanager
+def _alone() -> Iterator[None]:
+    from filelock import FileLock, Timeout
+
+    lock = FileLock(assets() / "siglip2.lock")
+    try:
+        held = lock.acquire(timeout=1)
+    except Timeout:
+        log.info("waiting for another tagahead process, which is getting the model ready")
+        held = lock.acquire()
+    with held:
+        yield
 
 
 @contextmanager

@@ -158,13 +158,12 @@ class _Reading:
 
         self.time(_wall_clock(f"{first(_IPTC_DATE)} {first(_IPTC_TIME)}"))
         # The same keyword is often in XMP too, where it is not cut to IPTC's length.
-        cut = {
-            word.encode()[:_IPTC_KEYWORD_BYTES].decode(errors="ignore").strip()
+        whole = {
+            word.encode()[:_IPTC_KEYWORD_BYTES].decode(errors="ignore").strip(): word
             for words in self.flat
             for word in words
         }
-        if (words := fields.get(_IPTC_KEYWORDS)) and not cut.issuperset(words):
-            self.flat.append(words)
+        self.flat.append([whole.get(word, word) for word in fields.get(_IPTC_KEYWORDS, [])])
         self.found.title = self.found.title or first(_IPTC_TITLE)
         self.found.description = self.found.description or first(_IPTC_CAPTION)
 

@@ -9,6 +9,7 @@ from tagahead.photo import blocks
 from tagahead.photo.files import Source, opened
 
 ANALYSIS_SIDE = 256
+_LONGEST = 16_384  # A strip whose length is twice this is shrunk, however narrow it is.
 
 _UPRIGHT = {
     2: Image.Transpose.FLIP_LEFT_RIGHT,
@@ -39,7 +40,7 @@ def decode(source: Source, side: int = ANALYSIS_SIDE) -> Image.Image:
         image.load()
         turn = _UPRIGHT.get(orientation(image))  # After loading, which sets a TIFF upright.
         pixels = _in_eight_bits(image)
-        pixels = pixels.reduce(max(1, min(pixels.size) // side))
+        pixels = pixels.reduce(max(1, min(pixels.size) // side, max(pixels.size) // _LONGEST))
     if pixels.has_transparency_data:
         white = Image.new("RGBA", pixels.size, "white")
         pixels = Image.alpha_composite(white, pixels.convert("RGBA"))

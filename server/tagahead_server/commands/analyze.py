@@ -55,8 +55,8 @@ def _pipeline(settings: Settings, method: str) -> Pipeline:
     from tagahead.analyzers.faces import FaceAnalyzer
     from tagahead.papers.analyzer import SvmAnalyzer
 
-    analyzers = {"scene": SvmAnalyzer(settings, None), "faces": FaceAnalyzer(settings, None)}
-    return Pipeline(settings, analyzers=analyzers, embed=False)
+    scene, faces = SvmAnalyzer(settings, None), FaceAnalyzer(settings, None)
+    return Pipeline(settings, analyzers={"scene": scene, "faces": faces}, embed=False)
 
 
 def _report(path: str, facts: Facts) -> dict[str, Any]:
