@@ -41,7 +41,8 @@ def give_history(database: Database, user: str, pack: Pack, photos: int, seed: i
     own = np.argsort(-pack.vocabulary.photos)[:OWN_TAGS]
     shares = 1 / np.arange(1, len(own) + 1)
     drawn = random.choice(own, (photos, TAGS_A_PHOTO), p=shares / shares.sum())
-    rows, analyses, tags = [], [], []
+    rows, tags = [], []
+    analyses: list[dict[str, object]] = []
     for number, chosen in enumerate(drawn):
         id, tagged = new_id(), now - 3600 * (number + 1)
         taken = datetime.fromtimestamp(tagged) - timedelta(days=1)

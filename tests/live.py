@@ -156,8 +156,17 @@ class Postgres(Program):
             nobody = pwd.getpwnam("nobody")
             os.chown(self.folder, nobody.pw_uid, nobody.pw_gid)
             self.options |= {"user": nobody.pw_uid, "group": nobody.pw_gid}
-        init = [programs / "initdb", "-U", "tagahead", "-A", "trust", "-E", "UTF8", "--no-locale"]
-        subprocess.run([*init, "--no-sync", data], check=True, capture_output=True, **self.options)
+        init = [
+            str(programs / "initdb"),
+            "-U",
+            "tagahead",
+            "-A",
+            "trust",
+            "-E",
+            "UTF8",
+            "--no-locale",
+        ]
+        subprocess.run([*init, "-N", data], check=True, capture_output=True, **self.options)
 
     @staticmethod
     def find() -> Path | None:

@@ -55,11 +55,13 @@ class People:
         for user, person in list(self.by_user.items()):
             if person.seen < long_ago and not person.sockets and not person.line.length:
                 del self.by_user[user]
+                self.services.library.drop(user)
         self._holders = {key: person for person in self.by_user.values() for key in person.tokens}
 
     def _changed(self, person: Person, touched: list[Session]) -> None:
         self._holders.update(dict.fromkeys(person.tokens, person))
         if not person.version:  # The user was forgotten.
             person.sessions.clear()
+            self.services.library.drop(person.user)
         for watcher in self.watchers:
             watcher(person, touched)

@@ -1,10 +1,12 @@
 """The parts that one server process shares among all its users."""
 
-from tagahead.library.catalogue import Catalogues
-from tagahead.ranking.ranker import Ranker
+from functools import cached_property
 
+from tagahead.library.catalogue import Catalogues
 from tagahead.pack import Pack
+from tagahead.ranking.ranker import Ranker
 from tagahead.settings import Settings
+from tagahead.space.search import Searcher
 from tagahead.store.blobs import open_blobs
 from tagahead.store.database import Database
 from tagahead_server.feeder import Feeder
@@ -28,3 +30,7 @@ class Services:
         self.ranker = Ranker(self.pack)
         self.ranker.warm()
         self.rankings = Rankings(self.ranker, self.metrics)
+
+    @cached_property
+    def searcher(self) -> Searcher:
+        return Searcher(self.pack)

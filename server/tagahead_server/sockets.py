@@ -39,6 +39,7 @@ class Packet(packet.Packet):
     """An event that can't be read still reaches a handler, and so gets its reply."""
 
     json: Any = Json
+    data: Any
     uses_binary_events = False
 
     def decode(self, encoded_packet: Any) -> int:

@@ -7,7 +7,7 @@ import threading
 import time
 from collections.abc import Iterator
 from contextlib import suppress
-from typing import Any, Literal
+from typing import Any, Literal, cast
 from uuid import uuid4
 
 import msgspec
@@ -88,13 +88,14 @@ class Queues:
             _enqueue(self.live, "texts", "embed_texts", [reply, texts, prompt], REPLY_SECONDS)
             for _ in range(REPLY_SECONDS):
                 if found := self.redis.blpop([reply], timeout=1):
-                    return np.frombuffer(found[1], np.float32).reshape(len(texts), -1)
+                    return np.frombuffer(cast(bytes, found[1]), "f4").reshape(len(texts), -1)
         except RedisError as error:
             raise Unavailable(f"new words need the queue, which is away: {error}") from None
         raise Unavailable(f"new words need a worker, and none answered in {REPLY_SECONDS} s")
 
     def answer(self, reply: str, data: bytes) -> None:
-        self.redis.pipeline().rpush(reply, data).expire(reply, REPLY_SECONDS).execute()
+        self.redis.rpush(reply, data)
+        self.redis.expire(reply, REPLY_SECONDS)
 
     def tell(self, news: News) -> None:
         """Only a hint: servers also poll the database."""
@@ -136,8 +137,8 @@ class Lease:
         self._ended = threading.Event()
         self.tries = 0
         if redis.set(self._key, 1, nx=True, ex=LEASE_SECONDS):
-            counting = redis.pipeline().incr(self._tries_key).expire(self._tries_key, TRIES_SECONDS)
-            self.tries = counting.execute()[0]
+            self.tries = redis.incr(self._tries_key)
+            redis.expire(self._tries_key, TRIES_SECONDS)
             threading.Thread(target=self._renew, daemon=True).start()
 
     def end(self, done: bool) -> None:

@@ -18,14 +18,15 @@ class Changes:
     """
     Attributes:
         whole: Everything was read, and replaces what was held.
+        photos, words: Rows.
         tags: By photo. A changed photo that has none has no place in the history.
     """
 
     version: int = 0
     whole: bool = True
-    photos: list[sql.Row[Any]] = field(default_factory=list)
+    photos: list[Any] = field(default_factory=list)
     tags: dict[str, list[str]] = field(default_factory=dict)
-    words: list[sql.Row[Any]] = field(default_factory=list)
+    words: list[Any] = field(default_factory=list)
 
 
 def versions(database: Database, names: list[str]) -> dict[str, int]:

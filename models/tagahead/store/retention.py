@@ -19,7 +19,7 @@ def sweep(database: Database, blobs: Blobs) -> None:
     now = time.time()
     since = now - 2 * UNANALYSED_DAYS * DAY
     upload = ~photo_rows.c.library
-    uploads = sql.select(photo_rows.c["user", "id"]).where(upload)
+    uploads = sql.select(photo_rows.c.user, photo_rows.c.id).where(upload)
     unfinished = photo_rows.c.state.in_(["copying", "pending"])
     overdue = photo_rows.c.added < now - UNANALYSED_DAYS * DAY
     # A worker deletes an upload's pixels itself, unless it is killed just before.

@@ -78,7 +78,7 @@ def _listen(host: str, port: int) -> socket.socket:
     try:
         return socket.create_server((host, port), family=family, backlog=1024)
     except OSError as error:
-        cause = os.strerror(error.errno) if (error.errno or 0) > 0 else error
+        cause = os.strerror(error.errno) if error.errno and error.errno > 0 else error
         raise Unavailable(
             f"can't listen on {host} port {port}: {cause}. If tagahead is running already, use "
             "that one; else choose another --port or --host"
