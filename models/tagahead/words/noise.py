@@ -8,6 +8,7 @@ from collections.abc import Container
 from functools import cache
 
 from tagahead.tags import identity
+from tagahead.words.lexicon import Lexicon
 
 
 def _any(patterns: str) -> str:
@@ -128,6 +129,5 @@ def is_noise(tag: str, subjects: Container[str] | None = None) -> bool:
         return True
     if "photo" not in key or not (signed := _SIGNED.search(key)):
         return False
-    if subjects is None:
-        return signed[1] is None
+    subjects = Lexicon.load() if subjects is None else subjects
     return key not in subjects and signed[1] not in subjects

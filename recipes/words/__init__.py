@@ -1,0 +1,1 @@
+"""The sources and steps behind the vocabulary, the lexicon and the gazetteer."""
