@@ -8,6 +8,7 @@ from itertools import chain
 import numpy as np
 from tqdm import tqdm
 
+from tagahead.encoder import memory
 from tagahead.encoder.cache import Cache, packed, unpacked
 from tagahead.encoder.model import WIDTH
 from tagahead.facts import Floats
@@ -43,6 +44,8 @@ def embed_all(
                 cache.put(new)
                 known |= new
                 bar.update(len(some))
+        del embed
+        memory.trim()
     vectors = np.zeros((len(keys), WIDTH), np.float32)
     for at, key in enumerate(keys):
         if key in known:
