@@ -11,16 +11,26 @@ from tests.live import PATIENCE, Server, until
 class Client:
     """``heard`` holds each pushed (event, message) in order."""
 
-    def __init__(self, server: Server, token: str | None = None, **options: Any) -> None:
+    def __init__(
+        self,
+        server: Server,
+        token: str | None = None,
+        origin: str = "",
+        transport: str = "websocket",
+    ) -> None:
         self.url = server.url
         self.token = token or server.token
         self.http = requests.Session()
         self.http.headers["Authorization"] = f"Bearer {self.token}"
         self.heard: list[tuple[str, Any]] = []
-        self.socket = socketio.Client(reconnection=False)
+        self.socket = socketio.Client(
+            reconnection=False,
+            websocket_extra_options={"origin": origin, "suppress_origin": not origin},
+        )
         self.socket.on("*", lambda event, message: self.heard.append((event, message)))
-        options = {"transports": ["websocket"], "wait_timeout": PATIENCE, **options}
-        self.socket.connect(self.url, auth={"token": self.token}, **options)
+        self.socket.connect(
+            self.url, auth={"token": self.token}, transports=[transport], wait_timeout=PATIENCE
+        )
 
     def __enter__(self) -> Self:
         return self

@@ -49,6 +49,12 @@ class Handler(WSGIHandler):
         with suppress(TimeoutError):
             super().handle()
 
+    def run_application(self) -> None:
+        # After a WebSocket has ended, no further request can follow on its connection.
+        if "HTTP_UPGRADE" in self.environ:
+            self.close_connection = True
+        super().run_application()
+
     def log_error(self, *_: Any) -> None:
         """A request that isn't HTTP gets its 400; logging it could put a token in the log."""
 

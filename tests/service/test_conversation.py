@@ -23,7 +23,7 @@ def test_the_socket_and_http_give_the_same_answer(client):
 
 
 def test_the_polling_transport_works_too(common):
-    with Client(common, transports=["polling"]) as client:
+    with Client(common, transport="polling") as client:
         assert "sunset" in client.tags(prefix="sunse")
 
 

@@ -86,12 +86,12 @@ def test_a_visited_page_is_refused_even_with_a_token(common, client, headers):
 
 def test_a_visited_page_gets_no_websocket(common):
     with pytest.raises(socketio.exceptions.ConnectionError):
-        Client(common, headers={"Origin": "https://site.example"})
+        Client(common, origin="https://site.example")
 
 
 @pytest.mark.parametrize("origin", ["chrome-extension://abcdef", "moz-extension://12-34"])
 def test_an_extension_gets_in_with_a_token_but_is_not_handed_one(common, origin):
-    with Client(common, headers={"Origin": origin}) as client:
+    with Client(common, origin=origin) as client:
         asked = requests.options(f"{common.url}/api/v1/photos", headers={"Origin": origin})
         assert "Authorization" in asked.headers["Access-Control-Allow-Headers"]
         answer = client.post("suggest", headers={"Origin": origin})
