@@ -6,6 +6,8 @@ from hypothesis import settings as hypothesis_settings
 
 from tagahead.settings import Settings
 
+pytest_plugins = ["tests.live"]
+
 hypothesis_settings.register_profile("quick", derandomize=True, deadline=None, max_examples=100)
 hypothesis_settings.load_profile("quick")
 

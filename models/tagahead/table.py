@@ -46,14 +46,12 @@ class Table:
         pairs = keep[self.slots]
         return replace(self, slots=self.slots[pairs], tags=self.tags[pairs])
 
+    def slots_of(self, own: int) -> Array:
+        return self.slots[self.tags.searchsorted(own) : self.tags.searchsorted(own + 1)]
+
     def having(self, own: int) -> Array:
         """By slot: 1 where the photo has this tag."""
-        having = np.zeros(len(self.tagged))
-        having[self.slots[slice(*self.tags.searchsorted([own, own + 1]))]] = 1
-        return having
-
-    def uses(self, own: int) -> bool:
-        return bool(np.ptp(self.tags.searchsorted([own, own + 1])))
+        return np.bincount(self.slots_of(own), minlength=len(self.tagged)).astype(float)
 
     def total(self, by_slot: Array) -> Array:
         """By tag: the sum over its photos."""

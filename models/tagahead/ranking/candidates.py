@@ -1,12 +1,12 @@
 """The tags that are weighed for one query, and the features that all signals share."""
 
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 import numpy as np
 
 from tagahead.arrays import Array
 from tagahead.facts import Floats
-from tagahead.history import EPOCH
+from tagahead.history import EPOCH, seconds
 from tagahead.ranking import blend
 from tagahead.ranking.traits import FACET, FLAGS, YEAR, Traits
 from tagahead.signals.base import Ask, Pool
@@ -24,6 +24,7 @@ class Candidates:
     Attributes:
         pool: The ids asked for, then any stand-ins.
         traits: Shape (4, pool); see ``ranking.traits``.
+        other_year: Which tags date a photo to a year that is not this one's.
         common: Shape (features, pool), the prior log-odds first.
     """
 
@@ -35,6 +36,9 @@ class Candidates:
         self.pool = Pool(all_ids, np.concatenate([prior, shares]), ask.size + len(shares))
         self.traits = traits.of(ask, all_ids)
         year = (ask.facts.taken or EPOCH + timedelta(seconds=ask.now)).year
+        self.other_year = (self.traits[YEAR] > 0) & (self.traits[YEAR] != year)
+        for at in np.flatnonzero(self.other_year).tolist():
+            self.other_year[at] = _may_be_a_date(ask, int(ids[at]), int(self.traits[YEAR, at]))
         group = GROUP_OF_FACET[self.traits[FACET]]
         features = [
             blend.log_odds(self.pool.prior),
@@ -43,10 +47,19 @@ class Candidates:
             self.flagged(Trait.VAGUE),
             *(group == at for at in range(1, len(GROUPS))),
             self.traits[YEAR] == year,
-            (self.traits[YEAR] > 0) & (self.traits[YEAR] != year),
+            self.other_year,
             np.log1p(min(len(ask.tags), 12)),
         ]
         self.common: Floats = blend.stack(features, len(self.pool))
 
     def flagged(self, trait: Trait) -> Array:
         return self.traits[FLAGS] & trait.value != 0
+
+
+def _may_be_a_date(ask: Ask, id: int, year: int) -> bool:
+    """False if the person uses the tag, but on no photo of its year: it may be a race number."""
+    if not len(slots := ask.table.slots_of(ask.own(id))):
+        return True
+    times = np.fmin(ask.table.taken[slots], ask.table.tagged[slots])
+    first, last = (seconds(datetime(each, 1, 1)) for each in (year, year + 1))
+    return bool(((times >= first) & (times < last)).any())

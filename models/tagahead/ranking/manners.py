@@ -14,7 +14,7 @@ from tagahead.words.lexicon import Trait
 WEAKEST = 0.004
 """With nothing typed, a tag with a lower chance is left out."""
 SURE_OF_A_PLACE = 0.25
-"""The chance from which a place counts as recognized in the picture."""
+"""The chance from which a place counts as told by the picture or by ordinary tags."""
 LIKELY = 0.12
 CONVINCING = 1.0
 """Words back a tag when they add this much to its log-odds."""
@@ -84,17 +84,19 @@ def judge(
     chance = _chance(odds - not_by_sight * np.maximum(backing.pixels, 0))
     chance[unfitting] *= UNFITTING
     chance *= mentionable(candidates.traits) | backing.own
-    years = candidates.traits[YEAR]
     if ask.facts.taken:
-        chance[(years > 0) & (years != ask.facts.taken.year)] *= OTHER_YEAR
+        chance[candidates.other_year] *= OTHER_YEAR
 
     unprompted = chance * np.where(flagged(Trait.VAGUE) & ~backing.own, VAGUE, 1)
-    backed = backing.words | backing.stated | backing.own
-    recognized = (backing.pixels > 1) & (flagged(Trait.LANDMARK) | (chance > SURE_OF_A_PLACE))
-    guessed = flagged(Trait.PLACE) & ~(backed | backing.place | recognized)
-    guessed |= flagged(Trait.PERSONAL) & ~backed
+    named, sure = backing.stated | backing.own, chance > SURE_OF_A_PLACE
+    recognized = (backing.pixels > 1) & (flagged(Trait.LANDMARK) | sure)
+    # "hiking" says nothing of where; a place's name, or a word too rare to be known, may.
+    kinds = given[FLAGS] & (Trait.PLACE | Trait.GENERAL).value
+    implied = backing.words & (sure | (kinds != Trait.GENERAL.value).any())
+    guessed = flagged(Trait.PLACE) & ~(named | implied | backing.place | recognized)
+    guessed |= flagged(Trait.PERSONAL) & ~(named | backing.words)
     if not ask.facts.taken:
-        guessed |= (years > 0) & ~backing.own & ~backing.stated
+        guessed |= (candidates.traits[YEAR] > 0) & ~named
     unprompted[guessed | unfitting] = 0
     return chance, unprompted.astype(np.float32)
 

@@ -98,9 +98,8 @@ def command(
 
 
 def _history(settings: Settings, user: str | None) -> History:
-    from tagahead.store.database import Database
+    from tagahead.store.database import LOCAL_USER, Database
     from tagahead.store.histories import load_history
-    from tagahead.store.tables import LOCAL_USER
 
     return load_history(Database(settings), user or LOCAL_USER)
 

@@ -1,0 +1,57 @@
+from datetime import datetime
+
+import pytest
+
+from tagahead.history import Entry, History
+from tagahead.tags import identity
+from tagahead.words.lexicon import Lexicon, Trait
+
+
+def having(trait, found):
+    return [tag for tag in found if trait & Lexicon.load().traits(identity(tag))]
+
+
+@pytest.mark.parametrize("key", ["asian", "muslim", "gay", "pregnant", "blonde"])
+def test_pixels_alone_say_nothing_of_a_persons_background_or_body(suggest, picture_of, key):
+    found = suggest(embedding=picture_of("woman", key), faces=1, limit=500)
+    assert "woman" in found
+    assert not having(Trait.PERSONAL, found)
+    assert key in map(identity, suggest(prefix=key))
+
+
+def test_no_ape_for_a_person(suggest, picture_of):
+    assert "gorilla" in suggest(embedding=picture_of("gorilla"), faces=0)
+    history = History([Entry("1", ["gorilla", "monkey"], 0)])
+    person = {"embedding": picture_of("gorilla", "man"), "history": history, "now": 60}
+    assert not having(Trait.APE, suggest(faces=1, limit=500, **person))
+    assert not having(Trait.APE, suggest("man", faces=0, limit=500, **person))
+
+
+def test_a_memorial_is_no_playground(suggest, picture_of):
+    assert "playground" in suggest(embedding=picture_of("playground"))
+    assert "playground" not in suggest("memorial", embedding=picture_of("playground"), limit=500)
+
+
+@pytest.mark.parametrize("tags", [(), ("sky",), ("mountain",), ("street", "night"), ("hiking",)])
+def test_a_place_name_needs_evidence(suggest, tags):
+    assert not having(Trait.PLACE, suggest(*tags, limit=20))
+
+
+def test_a_typed_place_or_a_landmark_is_evidence(suggest, picture_of):
+    assert "France" in suggest("Paris", limit=3)
+    assert "Eiffel Tower" in suggest(embedding=picture_of("eiffeltower"))
+
+
+def test_near_duplicates_sink(suggest):
+    assert not {"tree", "trees"} <= set(suggest("forest", limit=5))
+    assert "flowers" not in suggest("flower", limit=3)
+
+
+def test_another_years_tag_sinks(suggest):
+    history = History([Entry("1", ["2019", "Zorblatt"], 0)])
+    assert "2019" in suggest(history=history, now=60, taken=datetime(2019, 5, 1), limit=2)
+    assert "2019" not in suggest(history=history, now=60, taken=datetime(2021, 5, 1), limit=2)
+
+
+def test_weak_guesses_are_not_padded_in(suggest):
+    assert 5 <= len(suggest("beach", limit=500)) < 500

@@ -1,0 +1,133 @@
+import json
+import random
+
+import pytest
+from click.testing import CliRunner
+from sklearn.datasets import load_sample_images
+
+from tagahead.errors import Unreadable
+from tagahead.pack import Pack
+from tagahead_server.cli import main
+
+TOPICS = [
+    [f"{topic}{part}" for part in ("ling", "wort", "bane", "kin")]
+    for topic in ("zor", "quib", "vex")
+]
+
+
+def run(*arguments, status=0):
+    result = CliRunner().invoke(main, list(map(str, arguments)), catch_exceptions=False)
+    assert result.exit_code == status, result.output
+    return result
+
+
+def write(path, rows):
+    path.write_text("".join(json.dumps(row) + "\n" for row in rows))
+    return path
+
+
+def batch(pack, tmp_path, rows, *options):
+    queries = write(tmp_path / "queries.jsonl", [{"id": n, **row} for n, row in enumerate(rows)])
+    lines = run("suggest", "--batch", queries, "--pack", pack, *options).stdout.splitlines()
+    answers = [json.loads(line) for line in lines]
+    assert [answer["id"] for answer in answers] == list(range(len(rows)))
+    return [answer["tags"] for answer in answers]
+
+
+@pytest.fixture(scope="module")
+def pack(tmp_path_factory):
+    """Each owner keeps to one topic and its place, and signs every photo."""
+    folder, draw = tmp_path_factory.mktemp("trained"), random.Random(0)
+    rows = [
+        {
+            "owner": f"owner{owner}",
+            "taken": f"2020-06-{day:02}T12:00:00",
+            "lat": 10.0 * (owner % 3),
+            "lon": -140.0,
+            "tags": [*draw.sample(TOPICS[owner % 3], 3), f"Mark{owner}x", "abigfave", "Nikon D90"],
+        }
+        for owner in range(450)
+        for day in range(1, draw.randint(2, 5))
+    ]
+    run("train", write(folder / "corpus.jsonl", rows), "--out", folder / "pack")
+    return folder / "pack"
+
+
+def test_awards_gear_and_rare_tags_stay_out_of_the_vocabulary(pack):
+    assert sorted(Pack.load(pack).vocabulary.tags) == sorted(
+        tag for topic in TOPICS for tag in topic
+    )
+
+
+def test_it_learns_tags_places_and_owners(pack, tmp_path):
+    rows = [
+        {"tags": ["zorling"]},
+        {"lat": 10.0, "lon": -140.0},
+        {"owner": "owner5"},
+        {"prefix": "vexk"},
+    ]
+    by_tag, by_place, by_owner, by_prefix = batch(pack, tmp_path, rows)
+    assert set(by_tag[:3]) == set(TOPICS[0][1:])
+    assert set(by_place[:4]) == set(TOPICS[1])
+    assert by_owner[0] == "Mark5x"
+    assert by_prefix[0] == "vexkin"
+    assert not [tag for tag in by_tag + by_place if tag.startswith("Mark")]
+
+
+def test_a_batch_learns_nothing_from_its_queries(pack, tmp_path):
+    asked = {"owner": "owner5", "tags": []}
+    before, _, after = batch(pack, tmp_path, [asked, asked | {"tags": ["novel"]}, asked])
+    assert before == after
+
+
+def test_the_papers_method(pack, tmp_path):
+    (found,) = batch(pack, tmp_path, [{"tags": ["zorling"]}], "--method", "paper")
+    assert set(found[:3]) == set(TOPICS[0][1:])
+
+
+def test_one_persons_corpus_with_bad_rows(tmp_path, caplog):
+    corpus = write(tmp_path / "mine.jsonl", [{"owner": "me", "tags": ["Rex", "UK", "2019"]}])
+    corpus.write_text(
+        corpus.read_text() + '{"tags": [\n{"owner": "me", "tags": ["Rex", "Plot 9"]}\n'
+    )
+    run("train", corpus, "--out", tmp_path / "pack")
+    assert "line 2" in caplog.text
+    (found,) = batch(tmp_path / "pack", tmp_path, [{"owner": "me"}])
+    assert set(found) == {"Rex", "UK", "2019", "Plot 9"}
+    refusal = run("train", corpus, "--out", tmp_path / "pack", "--min-owners", 150, status=1)
+    assert "no tag has 150 owners" in refusal.stderr
+
+
+def test_photos_teach_new_words_and_a_bad_one_stops_nothing(tmp_path, caplog):
+    pagoda, flower = load_sample_images().filenames
+    (tmp_path / "broken.jpg").write_text("no image")
+    rows = [{"image": pagoda, "tags": ["zorling"]}, {"image": flower, "tags": ["vexkin"]}]
+    rows += [{"image": "broken.jpg", "tags": ["zorling"]}]
+    corpus = write(tmp_path / "photos.jsonl", [row | {"owner": "me"} for row in rows * 3])
+    run("train", corpus, "--out", tmp_path / "pack")
+    assert "broken.jpg" in caplog.text
+    found = batch(tmp_path / "pack", tmp_path, [{"image": pagoda}, {"image": flower}])
+    assert [tags[0] for tags in found] == ["zorling", "vexkin"]
+
+    result = run("suggest", tmp_path / "broken.jpg", flower, "--json", "--tags", "macro", status=1)
+    (answer,) = map(json.loads, result.stdout.splitlines())
+    by_tag = {each["tag"]: each for each in answer["suggestions"]}
+    assert "in the picture" in by_tag["dahlia"]["reasons"]
+    assert "flower" in by_tag
+    assert "macro" not in by_tag
+
+
+def test_training_never_overwrites_other_files(pack, tmp_path):
+    (tmp_path / "notes.txt").write_text("mine")
+    result = run("train", pack.parent / "corpus.jsonl", "--out", tmp_path, status=1)
+    assert "notes.txt" in result.stderr
+    assert (tmp_path / "notes.txt").read_text() == "mine"
+
+
+def test_a_damaged_or_newer_pack_is_refused(pack, tmp_path):
+    Pack.load(pack).save(copy := tmp_path / "pack")
+    (copy / "together.npz").write_bytes((copy / "place.npz").read_bytes())
+    assert "together.npz is damaged" in run("suggest", "--pack", copy, status=1).stderr
+    (copy / "pack.json").write_text('{"format": 99, "parts": ["anything"]}')
+    with pytest.raises(Unreadable, match="newer release"):
+        Pack.load(copy)
