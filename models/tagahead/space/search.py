@@ -1,43 +1,183 @@
 """Search of untagged photos by a word, several words or a phrase."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
+import numpy as np
+
 from tagahead.arrays import Array, Arrays
+from tagahead.errors import BadInput
 from tagahead.facts import Floats
 from tagahead.pack import Pack
+from tagahead.space import relevance
 from tagahead.space.index import PhotoIndex, Rows
+from tagahead.tags import identity, spelling, unique
 
 if TYPE_CHECKING:
     from tagahead.corpus import Corpus
 
 Embed = Callable[[list[str]], Floats]
 
+SHORTLIST = 400
+"""This many photos along a search's direction get its full score."""
+TEXT_SPREAD = 0.018
+"""The usual standard deviation, over photos, of the cosine with a text."""
+LONGEST_TAG = 4
+FILLERS = frozenset(["a", "an", "and", "at", "by", "in", "of", "on", "the", "with", "&"])
+_NEGATIONS = frozenset(["no", "not", "without", "except"])
+
 
 def fit(corpus: "Corpus") -> Arrays:
-    return {}
+    """The pack's part "search"."""
+    return relevance.fit(corpus)
+
+
+@dataclass
+class Term:
+    """A text that photos must answer to; ``row`` is its place among the learned tags, if any."""
+
+    text: str
+    row: int | None
+    weight: float = 1
 
 
 @dataclass
 class Search:
-    direction: Floats
+    """
+    Attributes:
+        directions: Shape (terms, 768), in standard deviations from ``mean``, the usual photo.
+        refine: Better figures than the directions give, shape (photos, terms).
+        tags: The learned tags found in the text.
+        trust: The lowest of their average precisions on held-out training photos.
+        note: ``trust`` in a sentence.
+    """
+
+    directions: Floats
+    weights: Floats
+    mean: Floats
+    refine: Callable[[Floats, Floats], Floats] | None
     tags: list[str]
-    trust: float | None = None
-    note: str = "Matched by meaning alone: no tagged examples say how well this works."
+    trust: float | None
+    note: str
 
     def rank(
         self, index: PhotoIndex, count: int, among: Array | None = None
     ) -> tuple[Rows, Floats]:
-        return index.nearest(self.direction, count, among)
+        """The best rows, of all or of ``among``, and their scores.
+
+        A score is about how many standard deviations the photo stands above the usual one.
+        """
+        is_plain = len(self.weights) == 1 and not self.refine
+        most = count if is_plain else max(count, SHORTLIST)
+        rows, along = index.nearest(self.weights @ self.directions, most, among)
+        if is_plain or not len(rows):
+            return rows, self._combined(along[:, None] - self.directions @ self.mean)
+        photos = index.at(rows)
+        figures = (photos - self.mean) @ self.directions.T
+        scores = self._combined(figures)
+        if self.refine:
+            head, tail = scores[:SHORTLIST], scores[SHORTLIST:]
+            head[:] = self._combined(self.refine(photos[:SHORTLIST], figures[:SHORTLIST]))
+            tail *= head.min() / tail.max(initial=head.min())
+        order = np.argsort(-scores, kind="stable")[:count]
+        return rows[order], scores[order]
+
+    def _combined(self, figures: Floats) -> Floats:
+        """A geometric mean, so that a photo must answer to every term."""
+        return np.exp(np.log(np.logaddexp(0, figures).clip(1e-30)) @ self.weights)
 
 
 class Searcher:
+    """Works under any pack. ``embed`` is called only for texts that the pack has no vector for."""
+
     def __init__(self, pack: Pack):
-        self._pack = pack
+        self._pack, self._part = pack, pack.part("search")
+        self._rows: dict[str, int] = {}
+        if self._part:
+            picture = pack.part("picture") if "words" in self._part else {}
+            self._model = relevance.Relevance(self._part, picture)
+            keys = pack.vocabulary.keys
+            self._rows = {keys[id]: row for row, id in enumerate(self._model.ids.tolist())}
 
     def parse(self, text: str, embed: Embed) -> Search:
         return self.parse_all([text], embed)[0]
 
     def parse_all(self, texts: Sequence[str], embed: Embed) -> list[Search]:
-        return [Search(vector, []) for vector in embed(list(texts))]
+        """With one call of ``embed`` at most."""
+        parsed = list(map(self._terms, texts))
+        unlearned = {term.text for terms in parsed for term in terms if term.row is None}
+        vectors = {text: self._vector(text) for text in sorted(unlearned)}
+        if missing := [text for text, vector in vectors.items() if vector is None]:
+            vectors |= zip(missing, embed(missing), strict=True)
+        return [self._search(terms, vectors) for terms in parsed]
+
+    def _terms(self, text: str) -> list[Term]:
+        """Commas part the terms. A phrase is a term, and so is each learned tag within it."""
+        if not spelling(text):
+            raise BadInput("a search needs a word")
+        terms = []
+        for part in unique(text.split(",")) or [text]:
+            terms.append(Term(part, self._rows.get(identity(part))))
+            words = part.casefold().split()
+            if identity(part) in self._pack.vocabulary.index or _NEGATIONS.intersection(words):
+                continue
+            inner = list(self._split(words))
+            learned = [term for term in inner if term.row is not None]
+            # Only the phrase speaks for its other words, so it gains weight with each.
+            terms[-1].weight += 2 * (len(inner) - len(learned)) * bool(learned)
+            terms += learned
+        return terms
+
+    def _split(self, words: list[str]) -> Iterator[Term]:
+        """From the left, the longest run of words that is a tag, or else one word."""
+        while words:
+            runs = (" ".join(words[:length]) for length in range(LONGEST_TAG, 1, -1))
+            run = next((r for r in runs if identity(r) in self._pack.vocabulary.index), words[0])
+            words = words[run.count(" ") + 1 :]
+            if run not in FILLERS:
+                yield Term(run, self._rows.get(identity(run)))
+
+    def _vector(self, text: str) -> Floats | None:
+        id, words = self._pack.vocabulary.index.get(identity(text)), self._pack.words
+        return words.rows([id])[0] if words and id is not None and words.known[id] else None
+
+    def _search(self, terms: list[Term], vectors: dict[str, Floats | None]) -> Search:
+        learned = [term for term in terms if term.row is not None]
+        others = [term for term in terms if term.row is None]
+        rows = np.array([term.row for term in learned], np.intp)
+        directions = [np.asarray(vectors[term.text]) / TEXT_SPREAD for term in others]
+        weights = np.array([term.weight for term in learned + others], np.float32)
+        weights /= weights.sum()
+        if not learned:
+            usual = self._pack.part("words").get("photo", np.zeros_like(directions[0]))
+            note = "Matched by meaning alone: the pack has no tagged examples to say how well."
+            return Search(np.array(directions), weights, usual, None, [], None, note)
+        spreads = self._part["spreads"][rows]
+
+        def refine(photos: Floats, figures: Floats) -> Floats:
+            refined = self._model.refined(photos, rows) / spreads
+            return np.hstack([refined, figures[:, len(rows) :]])
+
+        return Search(
+            np.vstack([self._model.directions(rows) / spreads[:, None], *directions]),
+            weights,
+            self._model.mean,
+            refine if "words" in self._part else None,
+            [self._pack.vocabulary.tags[id] for id in self._model.ids[rows]],
+            *self._trust(rows),
+        )
+
+    def _trust(self, rows: Array) -> tuple[float | None, str]:
+        """A search is as sure as its weakest tag."""
+        row = rows[np.argmin(self._part["precision"][rows])]
+        tag = self._pack.vocabulary.tags[self._model.ids[row]]
+        photos, precision = self._part["photos"][row], float(self._part["precision"][row])
+        examples = f"{photos:,} tagged photo{'s' * int(photos != 1)}"
+        if np.isnan(precision):
+            return None, f"“{tag}” leans on its meaning: {examples} can't say how well it works."
+        level = "High" if precision >= 0.5 else "Medium" if precision >= 0.2 else "Low"
+        return precision, (
+            f"{level} trust: “{tag}” was learned from {examples}, "
+            f"and its average precision in training was {precision:.2f}."
+        )

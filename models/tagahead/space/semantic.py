@@ -22,7 +22,8 @@ if TYPE_CHECKING:
 DIMENSIONS = (10, 25, 50, 100, 150, 200, 300, 400)
 MOST_TAGS = 1500
 FEWEST_PHOTOS = 3
-VISUAL_WEIGHT = 4.0
+ENOUGH_PHOTOS = 8
+VISUAL_WEIGHT = 16.0
 
 
 class SemanticSpace:
@@ -53,7 +54,8 @@ def factorize(visual: Array, tagged: "csr_array", dimensions: int) -> Arrays:
     """T, in at most ``dimensions``, from shapes (photos, visual terms) and (photos, tags).
 
     A photo's visual terms, be they counts or an embedding, are scaled to one length and
-    centred, so that neither they nor the tags drown the other.
+    centred. They are then weighted above the tags: an untagged photo has nothing else, so
+    dimensions that tags alone span are wasted on it.
     """
     from scipy.linalg import eigh
 
@@ -94,7 +96,7 @@ def chosen(precisions: dict[int, Array]) -> int:
 
 def fit(corpus: "Corpus") -> Arrays:
     """The pack's part "space", on the embedding. Empty if too few photos share a tag."""
-    if corpus.embeddings is None or len(rows := corpus.pictured) < 2 * FEWEST_PHOTOS:
+    if corpus.embeddings is None or len(rows := corpus.pictured) < ENOUGH_PHOTOS:
         return {}
     visual, tagged = corpus.embeddings[rows], corpus.matrix[rows]
     part = factorize(visual, tagged, chosen(sweep(visual, tagged)[1]))
