@@ -46,17 +46,23 @@ def idf(photos: Array, total: int) -> Array:
 
 def fit(corpus: "Corpus") -> Arrays:
     """The pack's part "paper"."""
-    rows = range(corpus.matrix.shape[0])
-    return count(corpus.matrix, (automatic_tags(corpus.facts(row)) for row in rows))
+    automatic = (automatic_tags(corpus.facts(row)) for row in range(len(corpus)))
+    return count(corpus.matrix, automatic, owners=corpus.owner if corpus.public else None)
 
 
-def count(tagged: "csr_array", automatic: Iterable[list[str]], entries: int = ENTRIES) -> Arrays:
+def count(
+    tagged: "csr_array",
+    automatic: Iterable[list[str]],
+    owners: Array | None = None,
+    entries: int = ENTRIES,
+) -> Arrays:
     """The columns of C, from G, shape (photos, tags), and each photo's automatic tags.
 
     So that size stays bounded, a typed tag's column keeps its ``entries / tags`` best scores,
-    which is all of them for a vocabulary of up to 1,700 tags.
+    which is all of them for a vocabulary of up to 1,700 tags. Given each photo's ``owners``, a
+    pair is kept only if both an even and an odd one have it, so that none is a single person's.
     """
-    from scipy.sparse import csr_array, hstack
+    from scipy.sparse import csr_array, diags_array, hstack
 
     total, size = tagged.shape
     names: dict[str, int] = {}
@@ -72,9 +78,17 @@ def count(tagged: "csr_array", automatic: Iterable[list[str]], entries: int = EN
     rarity = idf(photos, total)
     cut = max(entries // max(size, 1), SHORTEST_CUT)
 
+    halves = (
+        []
+        if owners is None
+        else [diags_array(owners % 2 == at, dtype=np.int32) @ tagged for at in (0, 1)]
+    )
+
     rows, counts, peaks = [np.zeros(0, int)], [np.zeros(0, int)], []
     for start in range(0, len(photos), _BLOCK):
         block = inputs[start : start + _BLOCK] @ tagged
+        for half in halves:
+            block = block.multiply(inputs[start : start + _BLOCK] @ half > 0)
         block.sort_indices()
         for column, (low, high) in enumerate(pairwise(block.indptr), start):
             off_diagonal = block.indices[low:high] != column

@@ -17,7 +17,7 @@ WEIGHTS = DATA / "svms"
 
 @dataclass(frozen=True)
 class Svm:
-    """A classifier's settings. A positive margin means the first label; no gamma, a linear kernel."""
+    """A positive margin means the first label. Without a gamma the kernel is linear."""
 
     labels: tuple[str, str]
     feature: Callable[[Array], Floats]
