@@ -15,7 +15,7 @@ from tagahead_server import quotas
 from tagahead_server.messages import Failure, Problem
 from tagahead_server.people import People
 from tagahead_server.pushes import Pushes
-from tagahead_server.routes import STATUSES, Call, File, Route, failure
+from tagahead_server.routes import STATUSES, Call, File, Route, failure, parse_json
 
 
 def register(app: Flask, people: People, pushes: Pushes, routes: list[Route]) -> None:
@@ -75,7 +75,7 @@ def _arguments(route: Route, parts: dict[str, str]) -> dict[str, Any]:
         arguments["body"] = _body("a photo", limits.PHOTO_BYTES)
     elif "body" in hints:
         text = _body("a message", quotas.MESSAGE_BYTES) or b"{}"
-        arguments["body"] = msgspec.json.decode(text, type=hints["body"])
+        arguments["body"] = msgspec.convert(parse_json(text), hints["body"])
     return arguments
 
 

@@ -111,7 +111,7 @@ def related(call: Call, body: messages.Relate) -> messages.Related:
 @routes.event("close")
 def close(call: Call, body: AboutSession) -> Done:
     """Ends this client's pushes. The session can still be resumed."""
-    with call.person.line.turn():
+    with call.person.turn():
         if session := call.person.sessions.get(body.session):
             session.listeners.discard(call.socket or "")
             if not session.listeners:

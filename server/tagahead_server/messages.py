@@ -7,8 +7,15 @@ from msgspec import Meta, Struct
 from tagahead import limits
 from tagahead.query import Suggestion
 
+_NOT_BLANK = (
+    r"[^\u0000-\u0020\u007f-\u00a0\u1680\u2000-\u200a\u2028\u2029\u202f\u205f\u3000"
+    r"\ufeff\ufffe\uffff]"
+)
+
 Id = Annotated[str, Meta(max_length=64)]
 Tag = Annotated[str, Meta(max_length=limits.TAG_CHARACTERS)]
+NewTag = Annotated[Tag, Meta(min_length=1, extra_json_schema={"pattern": _NOT_BLANK})]
+"""A tag that will be stored. ``tags.checked`` refuses a blank one, with a plainer message."""
 Tags = Annotated[list[Tag], Meta(max_length=limits.TAGS_PER_PHOTO)]
 PageText = Annotated[str, Meta(max_length=limits.PAGE_TEXT_CHARACTERS)]
 Limit = Annotated[int, Meta(ge=1, le=limits.SUGGESTIONS)]
@@ -67,7 +74,7 @@ class AboutTag(Struct):
     """
 
     session: Id
-    tag: Annotated[Tag, Meta(min_length=1)]
+    tag: NewTag
     prefix: Tag | None = None
 
 

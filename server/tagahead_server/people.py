@@ -61,7 +61,6 @@ class People:
     def _changed(self, person: Person, touched: list[Session]) -> None:
         self._holders.update(dict.fromkeys(person.tokens, person))
         if not person.version:  # The user was forgotten.
-            person.sessions.clear()
             self.services.library.drop(person.user)
         for watcher in self.watchers:
             watcher(person, touched)

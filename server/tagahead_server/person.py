@@ -7,7 +7,9 @@ server's memory by ``catch_up``.
 import time
 from collections import OrderedDict
 from collections.abc import Callable
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
+from itertools import islice
 from typing import TypeVar
 
 from gevent.lock import BoundedSemaphore
@@ -33,6 +35,7 @@ class Reading:
     """What a thread read for ``catch_up``. ``replica`` is set if it replaces the one held."""
 
     changes: Changes
+    was_reset: bool
     replica: Replica | None
     tokens: set[str]
     sessions: list[tuple[sessions.State, photos.Photo | None]]
@@ -68,11 +71,17 @@ class Person:
     def history(self) -> History:
         return self._replica.history
 
+    def turn(self) -> AbstractContextManager[None]:
+        """A place in line for a request, unless the line is too long."""
+        if self.line.length >= quotas.WAITING_CHANGES:
+            raise RateLimited(f"{quotas.WAITING_CHANGES} changes of yours are waiting already")
+        return self.line.turn()
+
     def session(self, id: str) -> Session:
         """From memory; from the database only on the first use on this server."""
         if id not in self.sessions:
-            with self.line.turn():
-                self.adopt(id)
+            with self.turn():
+                return self.adopt(id)
         return self.adopt(id)
 
     def adopt(self, id: str) -> Session:
@@ -88,12 +97,19 @@ class Person:
     def change(self, work: Callable[[], T]) -> T:
         """Runs ``work``, which writes, after this user's earlier changes; then takes it in."""
         self.rates.changes.spend()
-        if self.line.length >= quotas.WAITING_CHANGES:
-            raise RateLimited(f"{quotas.WAITING_CHANGES} changes of yours are waiting already")
-        with self.line.turn():
+        with self.turn():
             result = work()
             self._catch_up()
         return result
+
+    def newest_words(self, count: int) -> list[str]:
+        """Of ``new_words``, less those that were taken off their photos meanwhile."""
+        while True:
+            newest = list(islice(reversed(self.new_words.items()), count))
+            if not (unused := [key for key, tag in newest if not self.history.spelling(tag)]):
+                return [tag for _, tag in newest]
+            for key in unused:
+                del self.new_words[key]
 
     def catch_up(self) -> None:
         with self.line.turn():
@@ -117,18 +133,23 @@ class Person:
             if session := self.sessions.get(state.id):
                 session.take(state, photo)
                 touched.append(session)
+        if reading.was_reset:
+            for id in self.sessions.keys() - {state.id for state, _ in reading.sessions}:
+                del self.sessions[id]
         self._on_change(self, touched)
 
     def _read(self, held: dict[str, sessions.State]) -> Reading:
         with self.services.database.read() as db:
             changes = histories.read_changes(db, self.user, self.version)
+            was_reset = changes.whole
             stale = {row.id for row in changes.photos}
-            states = {id: each for id, each in held.items() if changes.whole or each.entry in stale}
+            kept = {} if was_reset else held
+            states = {id: state for id, state in kept.items() if state.entry in stale}
             if held:
-                fresh = sessions.changed(db, self.user, 0 if changes.whole else self.version)
+                fresh = sessions.changed(db, self.user, 0 if was_reset else self.version)
                 states |= {state.id: state for state in fresh if state.id in held}
             found = photos.load(db, self.user, {state.entry for state in states.values()})
-            if not changes.whole and len(changes.tags) > MOST_APPLIED_ON_LOOP:
+            if not was_reset and len(changes.tags) > MOST_APPLIED_ON_LOOP:
                 version, changes = changes.version, histories.read_changes(db, self.user)
                 changes.version = version
             good = tokens.digests(db, self.user)
@@ -139,7 +160,7 @@ class Person:
         if replica:
             replica.history.completer()
         updates = [(state, found.get(state.entry)) for state in states.values()]
-        return Reading(changes, replica, good, updates, new_words)
+        return Reading(changes, was_reset, replica, good, updates, new_words)
 
     def _read_session(self, id: str) -> Session:
         with self.services.database.read() as db:

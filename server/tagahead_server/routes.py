@@ -102,6 +102,15 @@ class Routes(list[Route]):
         return add
 
 
+def _number(text: str) -> float | int:
+    number = float(text)
+    return int(number) if number.is_integer() and abs(number) <= 2**53 else number
+
+
+parse_json = msgspec.json.Decoder(float_hook=_number).decode
+"""As in JSON Schema, ``10.0`` is an integer."""
+
+
 def failure(error: Exception, metrics: Metrics) -> Failure:
     """The reply to a request that raised. Only a fault of our own is logged."""
     if isinstance(error, errors.TagaheadError):

@@ -14,7 +14,7 @@ from tagahead_server import quotas
 from tagahead_server.people import People
 from tagahead_server.person import Person
 from tagahead_server.pushes import Pushes
-from tagahead_server.routes import Call, Route, failure
+from tagahead_server.routes import Call, Route, failure, parse_json
 from tagahead_server.session import Session
 
 
@@ -30,7 +30,7 @@ class Json:
         try:
             if len(text) > quotas.MESSAGE_BYTES:
                 raise TooLarge(f"a message can have at most {quotas.MESSAGE_BYTES:,} bytes")
-            return msgspec.json.decode(text)
+            return parse_json(text)
         except (TooLarge, msgspec.DecodeError, ValueError, RecursionError) as error:
             return ["", error]
 

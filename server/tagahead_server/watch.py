@@ -5,12 +5,12 @@ import threading
 import time
 from collections.abc import Callable
 from contextlib import suppress
-from itertools import islice
 
 import gevent
 from redis import RedisError
 
 from tagahead.analyzers import stored
+from tagahead.encoder import memory
 from tagahead.errors import TagaheadError
 from tagahead.store import histories, retention
 from tagahead_server.people import People
@@ -105,10 +105,9 @@ class Watch:
                 self.pushes.to_recent(person)
 
     def _newest_words(self) -> dict[str, list[str]]:
+        everyone = self.people.by_user.items()
         return {
-            user: list(islice(reversed(person.new_words.values()), WORDS_A_JOB))
-            for user, person in self.people.by_user.items()
-            if person.new_words
+            user: tags for user, person in everyone if (tags := person.newest_words(WORDS_A_JOB))
         }
 
     def _after_change(self, person: Person, _touched: list[Session]) -> None:
@@ -118,6 +117,7 @@ class Watch:
     def _tidy(self) -> None:
         self.services.rankings.drop_old()
         self.people.drop_idle()
+        offload(memory.trim)
 
     def _sweep(self) -> None:
         with suppress(TagaheadError):

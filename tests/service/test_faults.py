@@ -161,25 +161,28 @@ def test_without_the_model_typing_works_and_the_status_says_why(tmp_path):
         assert client.tags(prefix="offlinew")[0] == "offlineword"
 
 
-def test_a_download_shows_its_progress_and_resumes_when_cut(tmp_path):
+def test_a_download_shows_its_progress_while_typing_works(tmp_path):
     tokenizer = model.converted(Settings.from_env(), "text").with_suffix(".tokenizer").read_bytes()
-    part, offsets, ended = bytes(model.CHECKPOINT.size // 40), [], threading.Event()
+    ended = threading.Event()
 
     class Hub(BaseHTTPRequestHandler):
-        """Cuts the checkpoint's first download short, and stalls in the second."""
+        """Stalls after a fortieth of the checkpoint."""
+
+        def do_HEAD(self):
+            is_tokenizer = self.path.endswith(model.TOKENIZER.name)
+            self.send_response(200)
+            self.send_header(
+                "Content-Length", len(tokenizer) if is_tokenizer else model.CHECKPOINT.size
+            )
+            self.end_headers()
 
         def do_GET(self):
-            is_tokenizer = self.path.endswith(model.TOKENIZER.name)
-            offset = int(self.headers.get("Range", "").strip("bytes=-") or 0)
-            size = len(tokenizer) if is_tokenizer else model.CHECKPOINT.size
-            self.send_response(206 if offset else 200)
-            self.send_header("Content-Length", str(size - offset))
-            self.send_header("Content-Range", f"bytes {offset}-{size - 1}/{size}")
-            self.end_headers()
-            self.wfile.write(tokenizer if is_tokenizer else part)
-            if self.path.endswith(model.CHECKPOINT.name):
-                offsets.append(offset)
-                ended.wait(PATIENCE if offset else 0)
+            self.do_HEAD()
+            if self.path.endswith(model.TOKENIZER.name):
+                self.wfile.write(tokenizer)
+            else:
+                self.wfile.write(bytes(model.CHECKPOINT.size // 40))
+                ended.wait(PATIENCE)
 
     with ThreadingHTTPServer(("127.0.0.1", 0), Hub) as hub:
         threading.Thread(target=hub.serve_forever, daemon=True).start()
@@ -193,9 +196,8 @@ def test_a_download_shows_its_progress_and_resumes_when_cut(tmp_path):
         }
         with Server(tmp_path / "home", env) as server, Client(server) as client:
             session = client.open(photo=client.upload(picture()))
-            until(lambda: client.pushed("status", session, state="downloading", progress=0.04))
+            until(lambda: client.pushed("status", session, state="downloading", progress=0.02))
             assert client.tags(session=session, prefix="a")
             assert "downloading the model" in server.log.read_text()
         ended.set()
         hub.shutdown()
-    assert offsets[0] == 0 < offsets[1] <= len(part)

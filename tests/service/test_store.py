@@ -1,5 +1,7 @@
+import subprocess
 import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from datetime import datetime
 
 import numpy as np
@@ -13,7 +15,8 @@ from tagahead.errors import BadInput, NotFound, TooLarge
 from tagahead.facts import Facts
 from tagahead.store import histories, photos, retention, sessions, tables, tagging, tokens
 from tagahead.store.blobs import open_blobs
-from tagahead.store.database import new_id
+from tagahead.store.database import Database, new_id
+from tests.live import TAGAHEAD
 from tests.service.pictures import picture
 
 
@@ -86,6 +89,16 @@ def test_a_tag_past_the_limit_is_refused_and_not_stored(database, monkeypatch):
     with pytest.raises(TooLarge):
         accept(database, session, "two")
     assert stored(database, session).tags == ["one"]
+
+
+def test_processes_that_start_together_share_one_new_database(settings):
+    command = [*TAGAHEAD, "token", "create"]
+    started = [subprocess.Popen(command, stdout=subprocess.PIPE, text=True) for _ in range(4)]
+    printed = [process.communicate()[0].removesuffix("\n") for process in started]
+    with closing(Database(settings)) as database, database.read() as db:
+        assert [tokens.holder(database, token) for token in printed] == ["local"] * 4
+        assert db.exec_driver_sql("PRAGMA journal_mode").scalar() == "wal"
+    assert (settings.home / "tagahead.db").stat().st_mode & 0o077 == 0
 
 
 def test_changes_at_once_get_versions_of_their_own(database):

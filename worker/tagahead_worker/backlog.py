@@ -7,7 +7,7 @@ from tagahead.store.database import Database
 from tagahead_worker.queues import Queues
 
 LIVE_DEPTH = 3
-BACKGROUND_DEPTH = 16
+BACKGROUND_DEPTH = 64
 WORDS_A_JOB = 16
 
 

@@ -17,7 +17,7 @@ from tagahead.store import photos, tagging
 from tagahead.store.blobs import Blobs
 from tagahead.store.database import Database
 from tagahead.words.facets import classify
-from tagahead_worker.backlog import words_subject
+from tagahead_worker.backlog import BACKGROUND_DEPTH, words_subject
 from tagahead_worker.queues import Lease, News, Queues
 
 log = logging.getLogger(__name__)
@@ -39,8 +39,8 @@ class Bench:
         default_factory=lambda: float(os.environ.get("TAGAHEAD_JOB_SECONDS") or JOB_SECONDS)
     )
 
-    def attempt(self, user: str, subject: str, work: Callable[[int], None]) -> None:
-        """Runs ``work(tries)`` under a lease and a deadline, then tells the servers.
+    def attempt(self, subject: str, work: Callable[[int], None]) -> None:
+        """Runs ``work(tries)`` under a lease and a deadline.
 
         A decoder that hangs in C can't be interrupted, so the deadline ends the whole process.
         """
@@ -57,7 +57,6 @@ class Bench:
         finally:
             faulthandler.cancel_dump_traceback_later()
             lease.end(done)
-        self.queues.tell(News(user))
 
 
 def analyze_photo(bench: Bench, user: str, photo: str, live: bool) -> None:
@@ -96,7 +95,10 @@ def analyze_photo(bench: Bench, user: str, photo: str, live: bool) -> None:
             return None, f"the analysis failed: {error}"
         return facts, ""
 
-    bench.attempt(user, photo, work)
+    bench.attempt(photo, work)
+    # Servers hear of an import's photos by their own polling, until the queue needs feeding.
+    if live or bench.queues.background.count < BACKGROUND_DEPTH // 4:
+        bench.queues.tell(News(user))
 
 
 def describe_words(bench: Bench, user: str, tags: list[str]) -> None:
@@ -107,7 +109,8 @@ def describe_words(bench: Bench, user: str, tags: list[str]) -> None:
         facets = [facet.name for facet in classify(tags, vectors)]
         tagging.describe_words(bench.database, user, zip(tags, vectors, facets, strict=True))
 
-    bench.attempt(user, words_subject(user), work)
+    bench.attempt(words_subject(user), work)
+    bench.queues.tell(News(user))
 
 
 def embed_texts(bench: Bench, reply: str, texts: list[str], prompt: str | None) -> None:

@@ -14,7 +14,7 @@ from rq.job import Job
 from rq.serializers import JSONSerializer
 
 from tagahead.analyzers.pipeline import Pipeline
-from tagahead.encoder import model
+from tagahead.encoder import memory, model
 from tagahead.errors import TagaheadError
 from tagahead.pack import Pack
 from tagahead.settings import Settings
@@ -26,6 +26,7 @@ from tagahead_worker.queues import ModelState, Queues
 log = logging.getLogger(__name__)
 
 WORKER_SECONDS = 25
+RESTING_SECONDS = 1
 LONGEST_PAUSE = 30
 
 
@@ -54,6 +55,15 @@ class Worker(rq.SimpleWorker):
             worker_ttl=WORKER_SECONDS,
         )
         self.bench = bench
+
+    def dequeue_job_and_maintain_ttl(
+        self, timeout: int | None, max_idle_time: int | None = None
+    ) -> Any:
+        """Gives back the memory that large photos took, once no job follows."""
+        if found := super().dequeue_job_and_maintain_ttl(timeout, RESTING_SECONDS):
+            return found
+        memory.trim()
+        return super().dequeue_job_and_maintain_ttl(timeout, max_idle_time)
 
     def execute_job(self, job: Any, queue: rq.Queue) -> None:
         job.bench = self.bench

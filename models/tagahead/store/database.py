@@ -3,7 +3,7 @@
 import sqlite3
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from importlib import import_module
 from pathlib import Path
@@ -21,6 +21,7 @@ from tagahead.store.tables import users
 LOCAL_USER = "local"
 LOCK_SECONDS = 20
 POOL_SIZE = 10
+POSTGRESQL_TIMEOUTS = {"connect_timeout": 5, "keepalives_idle": 10, "tcp_user_timeout": 20_000}
 
 
 def new_id() -> str:
@@ -56,14 +57,15 @@ class Database:
     def __init__(self, settings: Settings) -> None:
         self.url = _url(settings)
         self.is_sqlite = self.url.get_backend_name() == "sqlite"
-        if self.is_sqlite:
-            Path(self.url.database or "").parent.mkdir(0o700, parents=True, exist_ok=True)
+        if self.is_sqlite and not (file := Path(self.url.database or "")).exists():
+            file.parent.mkdir(0o700, parents=True, exist_ok=True)
+            file.touch(0o600)
         self.engine = sql.create_engine(
             self.url,
             hide_parameters=True,
             pool_size=POOL_SIZE,
             pool_pre_ping=not self.is_sqlite,
-            connect_args={"timeout": LOCK_SECONDS} if self.is_sqlite else {"connect_timeout": 3},
+            connect_args={"timeout": LOCK_SECONDS} if self.is_sqlite else POSTGRESQL_TIMEOUTS,
         )
         if self.is_sqlite:
             sql.event.listen(self.engine, "connect", _configure_sqlite)
@@ -119,12 +121,13 @@ class Database:
 
     def _prepare(self) -> None:
         with self.read() as db:
-            if schema.is_current(db, str(self)):
-                return
-        with self.write() as db:
-            schema.upgrade(db)
+            is_current = schema.is_current(db, str(self))
+        if not is_current:
+            with self.write() as db:
+                schema.upgrade(db)
         if self.is_sqlite:
-            with self.read() as db:
+            # It fails at once if another process is making the same switch.
+            with suppress(Unavailable), self.read() as db:
                 db.exec_driver_sql("PRAGMA journal_mode = WAL")
 
 
