@@ -32,7 +32,7 @@ NAME = "Whole analysis of a 12 MP JPEG"
 
 def run() -> list[Figure]:
     settings = Settings.from_env()
-    pack, fp32, photo = Pack.load(settings.pack), ImageTower(settings, int8=False), _jpeg()
+    pack, fp32, photo = Pack.load(settings.pack), ImageTower(settings, int8=False), phone_jpeg()
     targets = {NAME: "≥ 3× faster"}
     if yunet.locate(settings):
         targets[f"{NAME}, with YuNet"] = "≥ 2.7× faster"
@@ -50,7 +50,7 @@ def run() -> list[Figure]:
     ]
 
 
-def _jpeg() -> bytes:
+def phone_jpeg() -> bytes:
     smooth = np.asarray(sample_photos()[0].resize((4000, 3000), Image.Resampling.BICUBIC))
     grain = 4 * np.random.default_rng(0).standard_normal((3000, 4000, 1), np.float32)
     file = io.BytesIO()

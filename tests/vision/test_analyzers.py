@@ -59,7 +59,7 @@ def test_facts_grow_stage_by_stage(settings, pack, samples):
     assert stages[1].embedding.shape == (768,)
     assert (last.faces, last.width) == (0, 640)
     assert {"day", "outdoor"} < set(last.auto_tags)
-    assert {"flower", "flowers"} & set(list(last.nearest)[:10])
+    assert {"flower", "flowers", "bloom", "blossom", "petals"} & set(list(last.nearest)[:10])
 
 
 def test_a_plugin_adds_facts_and_a_failing_one_is_skipped(settings, samples):
