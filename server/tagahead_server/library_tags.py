@@ -44,8 +44,8 @@ def suggest_for_group(call: Call, body: GroupQuestion) -> Answer:
         return call.services.rankings.get(key, asked, history, lambda: query).ranking
 
     group, history = offload(load), call.history()
-    suggestions = group.suggest(rank, tags.unique(body.tags), body.prefix, body.limit)
-    return Answer(suggestions, prefix=body.prefix)
+    suggestions, lacking = group.suggest(rank, tags.unique(body.tags), body.prefix, body.limit)
+    return Answer(suggestions, prefix=body.prefix, lacking=lacking)
 
 
 @routes.post("/library/group")

@@ -143,7 +143,7 @@ class Browser {
       this.summary,
       h("strong", {}, count),
       note && h("span", { class: "trust muted" }, meter, note),
-      total > 0 && button(`Select ${most}`, () => void this.selectAll(), "quiet"),
+      total > 0 && !isRanked && button(`Select ${most}`, () => void this.selectAll(), "quiet"),
     );
     this.empty.hidden = total > 0;
     this.layout.toggleAttribute("data-empty", !total && !query.size);

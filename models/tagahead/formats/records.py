@@ -61,6 +61,8 @@ def read_records(path: Path, needed: str, on_bad: Callable[[str], None]) -> Numb
     first = next(filter(None, map(str.strip, head)), "")
     if not first:
         return iter(())
+    if "\0" in first[:10]:
+        raise BadInput(f"{path}: {_NOT_UTF8}")
     if re.match(r"\[\s*(\{|\]$|$)", first):
         text = "".join(lines)
         try:
@@ -82,6 +84,8 @@ def located(path: Path, line: int, cause: str) -> str:
 @lru_cache(maxsize=1024)
 def _field(name: str) -> str:
     plain = re.sub(r"[\W_]", "", name).casefold()
+    if re.fullmatch(r"(tag|keyword)s?\d+", plain):
+        return "tags"
     return _FIELDS.get(plain, plain)
 
 
@@ -141,7 +145,7 @@ def _find_header(path: Path, head: list[str], needed: str) -> tuple[int, str]:
                 best, most = (at, separator), len(names)
     if best is None:
         wanted = f"{needed} or {_OTHER_NAMES[needed].split()[0]}"
-        raise BadInput(f"{path} has no header with a column named {wanted}, or isn't UTF-8 text")
+        raise BadInput(f"{path} has no header with a column named {wanted}")
     at, separator = best
     if most == 1:  # One known column fits any separator, and alone it needs none.
         separator = max("\t;,|", key=head[at].count)
@@ -181,8 +185,7 @@ def _columns(header: list[str]) -> dict[str, list[int]]:
     """Positions by field: all of the columns of tags, else the one that is best named."""
     columns: dict[str, list[int]] = {}
     for at, name in enumerate(header):
-        field = _field(name)
-        if _field(name.rstrip("0123456789")) == "tags":
+        if (field := _field(name)) == "tags":
             columns.setdefault("tags", []).append(at)
         elif field not in columns or name.casefold() == field:
             columns[field] = [at]

@@ -9,8 +9,8 @@ from tagahead.store.tables import photos as photo_rows
 
 # Both must hold. The hash alone confuses photos of one layout, such as any two plain horizons,
 # and the embedding alone confuses two shots of one subject.
-MOST_BITS_APART = 6
-LEAST_COSINE = 0.8
+MOST_BITS_APART = 4
+LEAST_COSINE = 0.75
 _CANDIDATES = 50
 
 

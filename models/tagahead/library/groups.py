@@ -11,7 +11,7 @@ from tagahead.query import Query, Suggestion
 from tagahead.ranking.ranking import Ranking
 from tagahead.store import library, photos
 from tagahead.tags import identity
-from tagahead.words.facets import classify
+from tagahead.words.facets import GROUPS, classify
 
 SAMPLE = 6
 """This many photos, spread over the group, are ranked for it."""
@@ -36,13 +36,18 @@ class Group:
 
     def suggest(
         self, rank: Callable[[Query], Ranking], tags: list[str], prefix: str, limit: int
-    ) -> list[Suggestion]:
-        """A score is the share of the group that is expected to want the tag, or has it."""
+    ) -> tuple[list[Suggestion], list[str]]:
+        """The suggestions, and the facet groups that some of the photos lack.
+
+        A score is the share of the group that is expected to want the tag, or has it.
+        """
+        lacking: set[str] = set()
         chances: defaultdict[str, float] = defaultdict(float)
         first: dict[str, Suggestion] = {}
         for photo in self.sample:
-            query = Query([*photo.tags, *tags], photo.facts, entry=photo.id)
-            for suggestion in rank(query).top(prefix, 3 * limit):
+            ranking = rank(Query([*photo.tags, *tags], photo.facts, entry=photo.id))
+            lacking.update(ranking.lacking)
+            for suggestion in ranking.top(prefix, 3 * limit):
                 key = identity(suggestion.tag)
                 chances[key] += suggestion.score / len(self.sample)
                 if key not in first or suggestion.score > first[key].score:
@@ -58,4 +63,5 @@ class Group:
                 chances[key] = min(1, chances[key] + count / self.size)
         taken = {*map(identity, tags), *(key for key, n in self.counts.items() if n == self.size)}
         order = sorted(chances.keys() - taken, key=lambda key: (-chances[key], key))[:limit]
-        return [msgspec.structs.replace(first[key], score=round(chances[key], 4)) for key in order]
+        best = [msgspec.structs.replace(first[key], score=round(chances[key], 4)) for key in order]
+        return best, [group for group in GROUPS if group in lacking]

@@ -3,33 +3,19 @@
 from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
-from tagahead.errors import BadInput
-from tagahead.formats.details import Details
 from tagahead.library import files
 from tagahead.library.files import File, Reader, Report
 from tagahead.library.inventory import Inventory
+from tagahead.library.reading import Reading, Wanted, read_all
 from tagahead.library.shelf import Known, Shelf
-from tagahead.photo.metadata import Metadata, read_metadata, read_sidecar
-from tagahead.photo.xmp import PACKET_BYTES
 from tagahead.progress import progress
 from tagahead.store.library_imports import Columns, Update
 
 COPYING = "copying"
 """The state of a photo whose file the workers can't open, until a copy is stored for them."""
-
-
-@dataclass(slots=True)
-class _Reading:
-    """``stamp`` is None if anything went wrong, so that the next import tries again."""
-
-    file: File
-    stamp: str | None
-    digest: str
-    details: Details
-    size: tuple[int | None, int | None]
-    has_pixels: bool
 
 
 @dataclass
@@ -43,94 +29,81 @@ class Intake:
     shared_disk: bool
 
     def updates(self) -> Iterator[Update]:
-        """A changed file waits until the end, since its old content may turn up elsewhere."""
-        self._names = Counter(file.name for file in self.inventory.photos.values())
-        changed = []
-        for file in progress(self.inventory.photos.values(), "Reading tags", "photos"):
+        wanted = []
+        for file in self.inventory.photos.values():
             here = self.shelf.by_source.get(file.path)
-            sidecars = self.inventory.sidecars_of(file)
-            stamp = "|".join(each.stamp for each in (file, *sidecars))
-            if here and here.stamp == stamp:
-                self.shelf.settle(here, file.path, here.digest)
-                retry = self._analyse(file) if here.state == "failed" else {}
-                if retry or here.missing:
-                    yield Update(here.id, {"missing": False, **retry})
-            elif reading := self._read(file, sidecars, stamp):
-                same = here if here and here.digest in (None, reading.digest) else None
-                if photo := same or self.shelf.moved(reading.digest):
-                    yield from self._take(reading, photo)
-                elif here:
-                    changed.append(reading)
-                else:
-                    yield from self._take(reading, self._likeliest(reading))
-        for reading in changed:
-            here = self.shelf.by_source.get(reading.file.path)
-            yield from self._take(reading, here or self._likeliest(reading))
+            if not here or here.stamp != self._stamp(file):
+                wanted.append((file, self.inventory.sidecars_of(file)))
+                continue
+            self.shelf.settle(here, file.path, here.digest)
+            retry = self._analyse(file) if here.state == "failed" else {}
+            if retry or here.missing:
+                yield Update(here.id, {"missing": False, **retry})
+        yield from self._new_and_changed(wanted)
         yield from self._missing()
 
-    def _likeliest(self, reading: _Reading) -> Known:
-        name = reading.file.name
+    def _new_and_changed(self, wanted: list[Wanted]) -> Iterator[Update]:
+        """A changed file waits until the end, since its old content may turn up elsewhere."""
+        changed = []
+        readings = progress(read_all(wanted, self.reader), "Reading tags", "photos", len(wanted))
+        for (file, sidecars), reading in zip(wanted, readings, strict=True):
+            for fault in reading.faults:
+                self.report(fault)
+            here = self.shelf.by_source.get(file.path)
+            is_raw = file.suffix in files.RAW_SUFFIXES
+            if not reading.digest:
+                continue
+            if not (reading.size or reading.details.tags or here or (is_raw and sidecars)):
+                if is_raw:
+                    self.report(f"{file.path}: a RAW file counts only by its sidecar; it has none")
+                continue
+            same = here if here and here.digest in (None, reading.digest) else None
+            if photo := same or self.shelf.moved(reading.digest):
+                yield from self._take(file, reading, photo)
+            elif here:
+                changed.append((file, reading))
+            else:
+                yield from self._take(file, reading, self._likeliest(file, reading))
+        for file, reading in changed:
+            here = self.shelf.by_source.get(file.path)
+            yield from self._take(file, reading, here or self._likeliest(file, reading))
+
+    def _stamp(self, file: File) -> str:
+        return "|".join(each.stamp for each in (file, *self.inventory.sidecars_of(file)))
+
+    @cached_property
+    def _names(self) -> Counter[str]:
+        return Counter(file.name for file in self.inventory.photos.values())
+
+    def _likeliest(self, file: File, reading: Reading) -> Known:
         return (
-            self.shelf.moved_and_edited(name, reading.details.taken)
-            or self.shelf.placeholder(name, by_name=self._names[name] == 1)
-            or self.shelf.add(reading.file.path, "")
+            self.shelf.moved_and_edited(file.name, reading.details.taken)
+            or self.shelf.placeholder(file.name, by_name=self._names[file.name] == 1)
+            or self.shelf.add(file.path, "")
         )
 
-    def _take(self, reading: _Reading, photo: Known) -> Iterator[Update]:
-        file = reading.file
-        rewritten = photo.source == file.path and (photo.stamp or "").split("|")[0] != file.stamp
+    def _take(self, file: File, reading: Reading, photo: Known) -> Iterator[Update]:
+        # What was read only in part gets a stamp that no file has, so that it is read again.
+        stamp, before = self._stamp(file) + "?" * reading.details.partial, photo.stamp or ""
+        rewritten = photo.source == file.path and before.split("|")[0] != file.stamp
         fresh = rewritten or photo.digest != reading.digest or photo.state != "done"
-        if (photo.stamp or "").count("|") > (reading.stamp or "").count("|"):
+        if before.count("|") > stamp.count("|"):
             reading.details.partial = True  # A sidecar that was left behind withdraws no tag.
         if former := self.shelf.settle(photo, file.path, reading.digest):
             gone = {"source": None, "path": None, "stamp": None, "missing": True}
             yield Update(former.id, gone | ({} if former.state == "done" else {"state": "none"}))
         columns: Columns = {"source": file.path, "path": file.path, "name": photo.name}
-        columns |= {"stamp": reading.stamp, "digest": reading.digest, "missing": False}
-        columns["width"], columns["height"] = reading.size
+        columns |= {"stamp": stamp, "digest": reading.digest, "missing": False}
+        columns["width"], columns["height"] = reading.size or (None, None)
         if fresh:
-            columns |= self._analyse(file) if reading.has_pixels else {"state": "none"}
+            columns |= self._analyse(file) if reading.size else {"state": "none"}
         yield Update(photo.id, columns, reading.details, modified=file.modified)
 
     def _analyse(self, file: File) -> Columns:
-        state = "pending" if self.shared_disk and not file.zipped else COPYING
-        return {"state": state, "error": ""}
-
-    def _read(self, file: File, sidecars: list[File], stamp: str) -> _Reading | None:
-        try:
-            source = self.reader.read(file.path) if file.zipped else Path(file.path)
-            digest = files.quick_digest(source)
-        except (BadInput, OSError) as error:
-            self.report(f"{file.path}: {getattr(error, 'strerror', error)}")
-            return None
-        details, faults, whole = Details(), [], True
-        for sidecar in sidecars:
-            try:
-                metadata = read_sidecar(self.reader.read(sidecar.path, PACKET_BYTES))
-                details.absorb(Details.of_file(metadata))
-                faults += [f"{sidecar.path}: {problem}" for problem in metadata.problems]
-            except BadInput as error:
-                faults.append(f"{sidecar.path}: {error}")
-                whole = False
-        has_pixels = not (is_raw := file.suffix in files.RAW_SUFFIXES)
-        try:
-            own = read_metadata(source)
-        except BadInput as error:
-            own, has_pixels, whole = Metadata(), False, whole and is_raw
-            faults += [] if is_raw else [f"{file.path}: {error}"]
-        details.absorb(Details.of_file(own))
-        faults += [] if is_raw else [f"{file.path}: {problem}" for problem in own.problems]
-        known = file.path in self.shelf.by_source
-        usable = has_pixels or details.tags or known or (is_raw and sidecars)
-        if is_raw and not usable:
-            faults.append(f"{file.path}: a RAW file's pixels can't be read, and it has no sidecar")
-        for fault in faults:
-            self.report(fault)
-        if not usable:
-            return None
-        details.partial = not whole
-        size = (own.width, own.height) if has_pixels else (None, None)
-        return _Reading(file, stamp if whole else None, digest, details, size, has_pixels)
+        return {
+            "state": "pending" if self.shared_disk and not file.zipped else COPYING,
+            "error": "",
+        }
 
     def _missing(self) -> Iterator[Update]:
         """Photos that have gone from the imported folders. Their tags stay."""

@@ -10,7 +10,7 @@ import sqlalchemy as sql
 
 from tagahead.errors import BadInput, NotFound
 from tagahead.library.catalogue import Catalogue, stem
-from tagahead.space.search import Search
+from tagahead.space.search import FILLERS, Search
 from tagahead.store import library
 from tagahead.store.library import Filter
 from tagahead.store.tables import analyses
@@ -20,7 +20,6 @@ TEXT_CHARACTERS = 500
 LIKELIEST_WORDS = 5
 FACET_CANDIDATES = 2000
 _LONGEST_TAG = 6
-_FILLERS = {"a", "an", "and", "at", "by", "in", "my", "of", "on", "the", "with"}
 
 
 class Hit(NamedTuple):
@@ -64,15 +63,17 @@ class Finder:
             sample = among[:: max(1, len(among) // 100)]
             typical = float(np.median(search.rank(index, len(sample), sample)[1]))
             lead = max(scores.values(), default=typical) - typical
-        for share, matched in self._tag_matches(text).items():
+        shares = self._tag_matches(text)
+        for whole in (False, True):
+            matched = [id for id, share in shares.items() if (share == 1) == whole]
             matched = matched if ids is None else [id for id in matched if id in ids]
             seen = np.array([rows[id] for id in matched if id in rows] if search else [], np.intp)
             found = self._by_id(*search.rank(index, most, seen)) if search and len(seen) else {}
             if len(seen) < len(matched):
                 unseen = self._shown([id for id in matched if not search or id not in rows], most)
                 found |= dict.fromkeys(unseen, typical)
-            bonus = max(1, 4 * lead) if share == 1 else share * (lead or 1) / 2
-            scores |= {id: score + bonus for id, score in found.items()}
+            bonus = max(1, 4 * lead) if whole else (lead or 1) / 2
+            scores |= {id: score + bonus * shares[id] for id, score in found.items()}
         return self._best(scores, count)
 
     def like(self, photo: str, count: int) -> list[Hit]:
@@ -87,13 +88,13 @@ class Finder:
     def _by_id(self, rows: np.ndarray, scores: np.ndarray) -> dict[str, float]:
         return dict(zip((self.catalogue.ids[row] for row in rows), scores.tolist(), strict=True))
 
-    def _tag_matches(self, text: str) -> dict[float, list[str]]:
-        """Photos by the share of the text's words that their tags cover.
+    def _tag_matches(self, text: str) -> dict[str, float]:
+        """By photo: the share of the text's words that its tags cover.
 
         A word that is only part of a tag, as ``gate`` is of ``Golden Gate``, counts a half.
         """
         words = text.replace(",", " ").split()
-        wanted = [at for at, word in enumerate(words) if word.lower() not in _FILLERS]
+        wanted = [at for at, word in enumerate(words) if word.lower() not in FILLERS]
         worth: list[dict[str, float]] = [{} for _ in words]
         for start, word in enumerate(words):
             worth[start] = dict.fromkeys(self.catalogue.word_stems.get(stem(word), ()), 0.5)
@@ -112,10 +113,7 @@ class Finder:
                 covered |= dict.fromkeys(having[key], keys_worth[key])
             for photo, value in covered.items():
                 totals[photo] += value
-        shares = defaultdict(list)
-        for photo, total in totals.items():
-            shares[total / len(counted)].append(photo)
-        return shares
+        return {photo: total / len(counted) for photo, total in totals.items()}
 
     def _shown(self, ids: list[str], most: int) -> list[str]:
         found: list[str] = []

@@ -39,6 +39,7 @@ class Shelf:
         self.by_source: dict[str, Known] = {}
         self._by_digest: defaultdict[str | None, list[Known]] = defaultdict(list)
         self._by_name: defaultdict[str, list[Known]] = defaultdict(list)
+        self._by_shot: defaultdict[tuple[str, datetime | None], list[Known]] = defaultdict(list)
         self._settled: set[Known] = set()
         columns = photos.c[tuple(field.name for field in fields(Known))]
         with database.read() as db:
@@ -71,8 +72,7 @@ class Shelf:
 
     def moved_and_edited(self, name: str, taken: datetime | None) -> Known | None:
         """Goes by name and time taken, as when a program files a photo and writes into it."""
-        alike = (p for p in self.named(name) if taken and p.digest and p.taken == taken)
-        return _only(filter(self._has_left, alike))
+        return _only(filter(self._has_left, self._by_shot.get((spelling(name), taken), ())))
 
     def placeholder(self, name: str, by_name: bool) -> Known | None:
         """Tags that came before their photo, from Flickr's records or from a table."""
@@ -102,6 +102,8 @@ class Shelf:
             self.by_source[photo.source] = photo
         if photo.digest:
             self._by_digest[photo.digest].append(photo)
+        if photo.digest and photo.taken:
+            self._by_shot[photo.name, photo.taken].append(photo)
         self._by_name[photo.name.casefold()].append(photo)
         return photo
 
