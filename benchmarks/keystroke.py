@@ -20,6 +20,7 @@ import numpy as np
 import socketio
 
 from benchmarks import owners
+from benchmarks.analysis import phone_jpeg
 from benchmarks.figures import Figure, milliseconds
 from benchmarks.large_pack import large_pack
 from benchmarks.wire import Wire
@@ -61,7 +62,7 @@ def typists(stack: ExitStack, home: Path, pack: Path) -> dict[str, Send]:
     server = Server(home, args=["--pack", pack])
     owners.give_history(server.database, LOCAL_USER, Pack.load(pack), HISTORY)
     client = stack.enter_context(Client(stack.enter_context(server)))
-    session = client.open(photo=client.upload(owners.photo((1024, 768))), tags=["lake", "travel"])
+    session = client.open(photo=client.upload(phone_jpeg()), tags=["lake", "travel"])
     assert client.outcome(session)["state"] == "ready"
     wire = Wire(server.url, server.token)
     return {

@@ -3,7 +3,7 @@
 ``python -m benchmarks.load SECONDS`` sets the duration. It runs on loopback against a server of
 its own. 200 users have 200 photos of history and five sockets each. A typist spells out common
 tags, and accepts one after every 25 keys. After 10 tags they move on to a new session. Two
-unseen photos are uploaded a second. Keys are sent by the clock, whether or not the last was
+unseen 12 MP photos are uploaded a second. Keys are sent by the clock, whether or not the last was
 answered, and timed from when they were due. Memory is the server's resident size, from a fifth of
 the way in to the end.
 """
@@ -25,6 +25,7 @@ import numpy as np
 import psutil
 
 from benchmarks import owners
+from benchmarks.analysis import phone_jpeg
 from benchmarks.figures import Figure
 from benchmarks.wire import Wire
 from tagahead.pack import Pack
@@ -125,7 +126,7 @@ def run(seconds: float = 30) -> list[Figure]:
             tagger.wire.call("status", {"session": tagger.session})
         process = psutil.Process(server.process.pid)
         with Client(server) as client, ThreadPoolExecutor() as pool:
-            uploads = pool.submit(upload_until, stop, client, owners.photo((2000, 1500)))
+            uploads = pool.submit(upload_until, stop, client, phone_jpeg())
             process.cpu_percent()
             try:
                 times, errors, memory = type_for(seconds, taggers, tags, process)

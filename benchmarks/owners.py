@@ -2,12 +2,8 @@
 
 import time
 from datetime import datetime, timedelta
-from importlib.util import find_spec
-from io import BytesIO
-from pathlib import Path
 
 import numpy as np
-from PIL import Image
 
 from tagahead.arrays import unit
 from tagahead.encoder.model import WIDTH
@@ -18,16 +14,6 @@ from tagahead.tags import identity
 
 TAGS_A_PHOTO = 8
 OWN_TAGS = 3000
-
-
-def photo(size: tuple[int, int] = (4000, 3000)) -> bytes:
-    """One of scikit-learn's samples, enlarged, with a sensor's noise."""
-    spec = find_spec("sklearn")
-    assert spec and spec.origin
-    with Image.open(Path(spec.origin).parent / "datasets/images/china.jpg") as sample:
-        grain = Image.effect_noise(size, 40).convert("RGB")
-        Image.blend(sample.resize(size), grain, 0.12).save(file := BytesIO(), "JPEG", quality=90)
-    return file.getvalue()
 
 
 def unseen(jpeg: bytes) -> bytes:

@@ -16,6 +16,7 @@ from statistics import median
 import psutil
 
 from benchmarks import owners
+from benchmarks.analysis import phone_jpeg
 from benchmarks.figures import Figure, milliseconds
 from benchmarks.wire import Wire
 from tagahead.encoder import model
@@ -51,7 +52,7 @@ def run() -> list[Figure]:
     with tempfile.TemporaryDirectory() as scratch:
         start = median(start_to_answer(Path(scratch, str(each))) for each in range(REPEATS))
         with Server(Path(scratch, "home")) as server, Client(server) as client:
-            photo, wire = owners.photo(), Wire(server.url, server.token)
+            photo, wire = phone_jpeg(), Wire(server.url, server.token)
             uploads = [
                 milliseconds(partial(upload, client, wire, owners.unseen(photo))) / 1000
                 for _ in range(2 * REPEATS)
