@@ -98,8 +98,8 @@ def _pooled(layers: Layers, tokens: str) -> str:
     x = layers.exact(x, layers.linear(f"{name}.attention.out_proj"))
     gain, shift = tensor(f"{name}.layernorm.weight"), tensor(f"{name}.layernorm.bias")
     hidden = op("LayerNormalization", x, gain, shift, epsilon=EPSILON)
-    hidden = layers.gelu(layers.exact(hidden, layers.linear(f"{name}.mlp.fc1")))
-    return op("Add", x, layers.exact(hidden, layers.linear(f"{name}.mlp.fc2")))
+    hidden = layers.gelu(layers.by_token(hidden, layers.linear(f"{name}.mlp.fc1")))
+    return op("Add", x, layers.by_token(hidden, layers.linear(f"{name}.mlp.fc2"), after_gelu=True))
 
 
 def _text(graph: Graph, layers: Layers) -> str:

@@ -37,6 +37,7 @@ def decode(source: Source, side: int = ANALYSIS_SIDE) -> Image.Image:
     with opened(source) as image:
         _check_pixels(image)
         image.draft("RGB", (side, side))
+        image.decodermaxblock = 1 << 23  # libjpeg is fastest with all of its input at hand.
         image.load()
         turn = _UPRIGHT.get(orientation(image))  # After loading, which sets a TIFF upright.
         pixels = _in_eight_bits(image)
