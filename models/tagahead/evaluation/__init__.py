@@ -1,0 +1,1 @@
+"""Both papers' experiments on any corpus, and the report of them."""
