@@ -81,7 +81,7 @@ def fill(database: Database, size: int, words: list[str], photo: Path) -> None:
             columns = {"name": f"{at}.jpg", "path": str(photo), "digest": str(at), "state": "done"}
             updates.append(library_imports.Update(new_id(), columns, details))
         embeddings = unit(random.standard_normal((len(batch), 768), np.float32))
-        rows = [
+        rows: list[dict[str, object]] = [
             {"photo": update.photo, "embedding": vectors.to_bytes(embedding), "facts": {}}
             for update, embedding in zip(updates, embeddings, strict=True)
         ]

@@ -3,12 +3,12 @@
 from datetime import date, datetime
 from typing import Annotated, Literal
 
-from msgspec import Meta, Struct
+from msgspec import UNSET, Meta, Struct, UnsetType
 
 from tagahead.library.search import TEXT_CHARACTERS
 from tagahead.store.library import Filter
 from tagahead.tags import spelling
-from tagahead_server.messages import Id, Limit, Tag, Tags
+from tagahead_server.messages import Id, Limit, NewTag, Tag, Tags
 
 PHOTOS_AN_ACTION = 10_000
 PHOTOS_A_GROUP = 200
@@ -16,7 +16,12 @@ RESULTS = 500
 """A search has no sharp end, so this many of its best photos are all its results."""
 
 Ids = Annotated[list[Id], Meta(max_length=PHOTOS_AN_ACTION)]
-WallClock = Annotated[datetime, Meta(tz=False)]
+WallClock = Annotated[datetime, Meta(extra_json_schema={"format": "date-time"})]
+"""Any offset is ignored, since a photo's time is its wall clock."""
+
+
+def wall_clock(moment: datetime | UnsetType) -> datetime | None:
+    return None if moment is UNSET else moment.replace(tzinfo=None)
 
 
 class Browse(Struct):
@@ -29,18 +34,18 @@ class Browse(Struct):
     """
 
     text: Annotated[str, Meta(max_length=TEXT_CHARACTERS)] = ""
-    like: Id | None = None
-    facet: Literal["what", "where", "when", "activity", "mood", "look"] | None = None
-    tag: Tag | None = None
-    since: WallClock | None = None
-    until: WallClock | None = None
+    like: Id = ""
+    facet: Literal["what", "where", "when", "activity", "mood", "look"] | UnsetType = UNSET
+    tag: Tag = ""
+    since: WallClock | UnsetType = UNSET
+    until: WallClock | UnsetType = UNSET
     untagged: bool = False
     offset: Annotated[int, Meta(ge=0, le=10**9)] = 0
     limit: Annotated[int, Meta(ge=1, le=PHOTOS_AN_ACTION)] = 100
 
     def filter(self) -> Filter:
-        tags = (self.tag,) if self.tag and spelling(self.tag) else ()
-        return Filter(tags, self.since, self.until, self.untagged)
+        tags = (self.tag,) if spelling(self.tag) else ()
+        return Filter(tags, wall_clock(self.since), wall_clock(self.until), self.untagged)
 
 
 class Tile(Struct):
@@ -81,7 +86,7 @@ class ImageSize(Struct):
 
 
 class Outings(Struct):
-    before: WallClock | None = None
+    before: WallClock | UnsetType = UNSET
     limit: Annotated[int, Meta(ge=1, le=200)] = 20
 
 
@@ -98,17 +103,17 @@ class GroupChange(Struct):
     """``typed`` is how many keys the person pressed to choose the tags."""
 
     photos: Ids
-    add: Annotated[list[Tag], Meta(max_length=50)] = []
-    remove: Annotated[list[Tag], Meta(max_length=50)] = []
+    add: Annotated[list[NewTag], Meta(max_length=50)] = []
+    remove: Annotated[list[NewTag], Meta(max_length=50)] = []
     typed: Annotated[int, Meta(ge=0, le=10**6)] = 0
 
 
 class TagChange(Struct):
-    """``to`` is the new name, or the tag that this one is an alias of; None ends an alias."""
+    """``to`` is the new name, or the tag that this is an alias of; without it, an alias ends."""
 
     do: Literal["rename", "alias", "block", "unblock", "forget"]
-    tag: Tag
-    to: Tag | None = None
+    tag: NewTag
+    to: NewTag | None = None
 
 
 class Done(Struct):

@@ -9,6 +9,7 @@ from tagahead.errors import Unavailable
 from tagahead.library import outings
 from tagahead.library.search import Finder, checked_text, facets_named
 from tagahead.store import library, photos
+from tagahead.tags import spelling
 from tagahead_server.library_messages import (
     RESULTS,
     Browse,
@@ -20,6 +21,7 @@ from tagahead_server.library_messages import (
     Page,
     QueueState,
     Tile,
+    wall_clock,
 )
 from tagahead_server.messages import Id
 from tagahead_server.routes import Call, File, Routes
@@ -87,7 +89,7 @@ def list_outings(call: Call, query: Outings) -> list[outings.Outing]:
 
     def read() -> list[outings.Outing]:
         with call.services.database.read() as db:
-            return outings.outings(db, call.user, query.before, query.limit)
+            return outings.outings(db, call.user, wall_clock(query.before), query.limit)
 
     return offload(read)
 
@@ -118,7 +120,7 @@ def export_library(call: Call, body: Export) -> File:
 def _find(call: Call, query: Browse) -> tuple[list[str], Page]:
     """The ids on the page, and the page without its photos."""
     services, where = call.services, query.filter()
-    if not query.like and not query.text.strip():
+    if not query.like and not spelling(query.text):
         with services.database.read() as db:
             ids = library.ids(db, call.user, where, query.offset, query.limit)
             return ids, Page([], library.count(db, call.user, where))

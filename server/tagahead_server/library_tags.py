@@ -6,7 +6,6 @@ from collections.abc import Callable
 from datetime import date, timedelta
 
 from tagahead import tags
-from tagahead.errors import BadInput
 from tagahead.library.groups import Group
 from tagahead.query import Query
 from tagahead.ranking.ranking import Ranking
@@ -64,8 +63,6 @@ def change_group(call: Call, body: GroupChange) -> Done:
 def change_tag(call: Call, body: TagChange) -> Done:
     """Renames, merges, aliases, blocks or forgets a tag. Renaming to a tag in use merges."""
     tag, to = tags.checked(body.tag), None if body.to is None else tags.checked(body.to)
-    if body.do == "rename" and not to:
-        raise BadInput("renaming needs the new name in `to`")
     changes: dict[str, Callable[[Action], None]] = {
         "rename": lambda action: action.rename(tag, to or tag),
         "alias": lambda action: action.alias(tag, to),

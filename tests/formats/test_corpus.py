@@ -91,6 +91,11 @@ def test_a_cell_that_needed_quotes_is_not_misread(read):
     assert "line 2: more cells than columns" in faults[0] and "lines up to 4" in faults[1]
 
 
+def test_rules_and_totals_are_no_rows(read):
+    rows, faults = read("id,tags,lat\n---,---,-\n1,sea,\nTotal,,12\n```\n")
+    assert [row.id for row in rows] == ["1"] and "line 4: a row of totals" in faults[0]
+
+
 def test_another_date_in_the_file_settles_which_number_is_the_day(read):
     for other, month in (("31/01/2024", 2), ("01/31/2024", 1)):
         rows, faults = read(f"tags,taken\na,01/02/2024\nb,{other}\n")

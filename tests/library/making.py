@@ -1,5 +1,7 @@
 """Photos and sidecars made on the spot, and a library to import them into."""
 
+# mypy: allow-untyped-defs
+
 import io
 import json
 import zlib

@@ -48,6 +48,13 @@ def test_undo_takes_back_only_what_the_action_added(filled):
         undo(filled, action)
 
 
+def test_tagging_a_group_does_not_make_its_old_tags_recent(filled):
+    before = filled.photos()
+    filled.act("add", filled.ids(*START), ["trip"])
+    assert filled.photos()["a.jpg"].row.tagged == before["a.jpg"].row.tagged
+    assert history(filled).last_tags() == ["trip"]
+
+
 def test_a_merge_keeps_places_and_paths_and_leaves_an_alias(filled):
     action = filled.act("rename", "NYC", "New York")
     assert filled.tags() == {"a.jpg": ["New York", "sea"], "b.jpg": ["New York"], "c.jpg": []}

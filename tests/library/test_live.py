@@ -7,9 +7,11 @@ import subprocess
 import zipfile
 
 from PIL import Image
+from rq import Worker
 
 from tagahead.library.copies import own_tags
 from tagahead.store.photos import count_pending
+from tagahead_worker.queues import Queues
 from tests.client import Client
 from tests.library.making import Library, photo, sample
 from tests.live import TAGAHEAD, Server, until
@@ -60,6 +62,18 @@ def test_a_killed_import_is_finished_by_the_next_and_then_searched(library, enco
     assert len(answers[0]["paths"]) == 4 and "q.jsonl, line 2" in result.stderr
 
 
+def test_workers_that_redis_lists_but_are_dead_hold_up_no_import(
+    library, redis_server, encoder_ready, monkeypatch
+):
+    monkeypatch.setenv("REDIS_URL", redis_server.url)
+    monkeypatch.setattr("tagahead_worker.library.TRUST_SECONDS", 0.1)
+    queues = Queues(redis_server.url)
+    Worker([queues.background], connection=queues.redis).register_birth()
+    library.add("a.jpg")
+    library.run("import", library.folder)
+    assert library.photos()["a.jpg"].row.state == "done"
+
+
 def test_workers_and_servers_need_none_of_the_importers_disk(postgres, encoder_ready, tmp_path):
     server = Server(tmp_path / "server", {"DATABASE_URL": postgres.new_database()})
     importer = server.settings.from_env(server.env | {"TAGAHEAD_HOME": str(tmp_path / "laptop")})
@@ -103,7 +117,8 @@ def test_workers_and_servers_need_none_of_the_importers_disk(postgres, encoder_r
         FLOWER.crop((120, 60, 560, 400)).save(closer := io.BytesIO(), "JPEG")
         copy, other_shot = client.upload(small.getvalue()), client.upload(closer.getvalue())
         theirs = stranger.upload(small.getvalue())
-        assert client.outcome(client.open(photo=copy))["own_tags"][:2] == ["Dahlia 7", "garden"]
+        session = client.open(photo=copy)
+        until(lambda: client.pushed("status", session, own_tags=["Dahlia 7", "garden", "Unguja"]))
         until(lambda: not count_pending(server.database))
         assert own_tags(server.database, library.user, other_shot) == []
         assert own_tags(server.database, "other", theirs) == []

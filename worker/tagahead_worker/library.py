@@ -19,7 +19,8 @@ from tagahead_worker import backlog, crew
 from tagahead_worker.broker import redis_url
 from tagahead_worker.queues import Queues
 
-POLL_SECONDS = 0.15
+POLL_SECONDS = 0.25
+TRUST_SECONDS = 5
 PATIENCE_SECONDS = 240
 """Longer than a worker's three tries at a photo that hangs the decoder."""
 PHOTOS_WORTH_A_WORKER = 20
@@ -39,40 +40,48 @@ def analyse_library(
     only of the ``imported`` photos, whose files are known to be within reach.
     """
 
-    def pending() -> int:
-        return photos.count_pending(database, user=user, library=True)
-
     copies = store_copies(database, open_blobs(database), user, imported)
     copying = next(copies, 0)
-    if not (total := copying + pending()):
-        return
-    workers = _workers_to_start(settings, total)
-    if workers:
-        model.prepare(settings)
-    with crew.running(settings, workers) as queues:
+
+    def left() -> int:
+        return copying + photos.count_pending(database, user=user, library=True)
+
+    def see_through(queues: Queues, patience: float) -> bool:
+        """False if nothing was finished for that many seconds."""
+        nonlocal copying
         last, moved = total, time.monotonic()
-        while left := copying + pending():
-            on_progress(max(0, total - left), total)
+        while now := left():
+            on_progress(max(0, total - now), total)
+            if now != last:
+                last, moved = now, time.monotonic()
+            elif time.monotonic() - moved > patience:
+                return False
             with suppress(RedisError):  # Either it comes back, or patience runs out.
                 backlog.feed(database, queues)
-                if left != last or queues.model().state == "downloading":
-                    last, moved = left, time.monotonic()
-            if time.monotonic() - moved > PATIENCE_SECONDS:
-                raise Unavailable(
-                    f"no worker has finished a photo for {PATIENCE_SECONDS} s, and {left:,} are "
-                    "waiting. Their tags are stored; `tagahead doctor` looks for the cause"
-                )
             if copying:
                 copying = next(copies, 0)
             else:
                 time.sleep(POLL_SECONDS)
-    on_progress(total, total)
+        on_progress(total, total)
+        return True
+
+    if not (total := left()):
+        return
+    # How many workers a running server has is its operator's choice. But those that Redis lists
+    # may have been killed, or be stopped meanwhile.
+    if _has_workers(theirs := Queues(redis_url(settings))) and see_through(theirs, TRUST_SECONDS):
+        return
+    model.prepare(settings)
+    workers = min(os.cpu_count() or 1, MOST_WORKERS, 1 + left() // PHOTOS_WORTH_A_WORKER)
+    with crew.running(settings, workers) as queues:
+        if not see_through(queues, PATIENCE_SECONDS):
+            raise Unavailable(
+                f"no worker has finished a photo for {PATIENCE_SECONDS} s, and {left():,} are "
+                "waiting. Their tags are stored; `tagahead doctor` looks for the cause"
+            )
 
 
-def _workers_to_start(settings: Settings, photo_count: int) -> int:
-    """None if a server's workers are running, whose number is its operator's choice."""
+def _has_workers(queues: Queues) -> bool:
     with suppress(RedisError):
-        queues = Queues(redis_url(settings))
-        if Worker.count(queue=queues.background):
-            return 0
-    return min(os.cpu_count() or 1, MOST_WORKERS, 1 + photo_count // PHOTOS_WORTH_A_WORKER)
+        return Worker.count(queue=queues.background) > 0
+    return False

@@ -130,7 +130,10 @@ export class GroupPane {
     const { tags, open } = this;
     const typed = tags.reduce((sum, tag) => sum + (open?.suggester.typed.get(tag) ?? 0), 0);
     const body = { photos: [...this.selection], add: tags, typed };
-    const describe = (count: number) => `Added ${tags.join(", ")} to ${counted(count, "photo")}.`;
+    const describe = (count: number) =>
+      count
+        ? `Added ${tags.join(", ")} to ${counted(count, "photo")}.`
+        : "They all have that already.";
     this.apply.disabled = true;
     if ((await this.actions.run("/library/group", body, describe)) && this.open === open) {
       this.close();

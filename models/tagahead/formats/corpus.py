@@ -9,7 +9,7 @@ from tagahead.formats import fields
 from tagahead.formats.dates import Dates
 from tagahead.formats.records import Record, located, read_records
 from tagahead.rows import Row
-from tagahead.tags import unique
+from tagahead.tags import spelling, unique
 
 
 def read_rows(path: Path, on_bad: Callable[[str], None]) -> Iterator[Row]:
@@ -52,11 +52,15 @@ def _row(record: Record, line: int, folder: Path) -> Row:
         id=record_id(record, line),
         tags=fields.tag_list(record.get("tags")),
         image=folder / image if image else None,
-        owner=fields.text(record.get("owner"), "owner") or None,
-        title=fields.text(record.get("title"), "title"),
-        description=fields.text(record.get("description"), "description"),
+        owner=_words(record, "owner") or None,
+        title=_words(record, "title"),
+        description=_words(record, "description"),
         prefix=prefix if isinstance(prefix, str) else fields.text(prefix, "prefix"),
     )
+
+
+def _words(record: Record, name: str) -> str:
+    return spelling(fields.text(record[name], name)) if name in record else ""
 
 
 def _add_time_and_place(row: Row, record: Record, dates: Dates) -> list[str]:

@@ -177,8 +177,12 @@ def _table(
         else:
             if any(cells[len(header) :]):
                 report(number, f"more cells than columns; quote any cell that holds {separator!r}")
-            elif any(cells) and cells != header:
-                yield number, _record(cells, columns)
+            elif "".join(cells).strip("-`") and cells != header:
+                record = _record(cells, columns)
+                if cells[0].lower() in ("total", "totals") and not record.get("tags"):
+                    report(number, "a row of totals is left out")
+                else:
+                    yield number, record
 
 
 def _columns(header: list[str]) -> dict[str, list[int]]:

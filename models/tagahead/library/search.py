@@ -14,6 +14,7 @@ from tagahead.space.search import FILLERS, Search
 from tagahead.store import library
 from tagahead.store.library import Filter
 from tagahead.store.tables import analyses
+from tagahead.tags import spelling
 from tagahead.words.facets import GROUPS, Facet, classify
 
 TEXT_CHARACTERS = 500
@@ -28,7 +29,7 @@ class Hit(NamedTuple):
 
 
 def checked_text(text: str) -> str:
-    if not (text := " ".join(text.split())) or len(text) > TEXT_CHARACTERS:
+    if not (text := spelling(text)) or len(text) > TEXT_CHARACTERS:
         raise BadInput(f"a search needs 1 to {TEXT_CHARACTERS} characters of text")
     return text
 

@@ -11,7 +11,7 @@ from typing import Any
 import sqlalchemy as sql
 
 from tagahead import limits
-from tagahead.errors import BadInput, NotFound, TooLarge
+from tagahead.errors import NotFound, TooLarge
 from tagahead.store import library
 from tagahead.store.database import Change, new_id, upsert
 from tagahead.store.tables import actions, photo_tags, photos, words
@@ -47,7 +47,12 @@ class Action:
                 row = {"photo": photo.id, "key": identity(tag), "tag": tag, "position": position}
                 rows.append(row | {"paths": None, "added": now, "saved": saved})
         self._insert(rows)
-        _stamp(self._change, {row["photo"] for row in rows}, tagged=now)
+        # A photo has one time for all of its tags, and old tags must not pass for new ones. So
+        # only photos that had none count as just tagged, or else the one that had the fewest.
+        changed = sorted({row["photo"] for row in rows}, key=lambda photo: len(held[photo]))
+        _stamp(
+            self._change, [photo for photo in changed if not held[photo]] or changed[:1], tagged=now
+        )
 
     def remove(self, wanted: Iterable[str], tags: Sequence[str]) -> None:
         owned = [row.id for row in library.rows(self._db, self._user, wanted)]
@@ -77,9 +82,10 @@ class Action:
             self._set_word(old, alias_of=new)
 
     def alias(self, alias: str, tag: str | None) -> None:
+        """Makes ``alias`` stand for ``tag``, or with None for itself again."""
+        if tag is not None and identity(alias) == identity(tag):
+            tag = None
         if tag is not None:
-            if identity(alias) == identity(tag):
-                raise BadInput("a tag can't be an alias of itself")
             self._set_word(tag, alias_of=None)
             self._redirect_aliases(alias, tag)
         self._set_word(alias, alias_of=tag)

@@ -31,6 +31,10 @@ def command(paths: tuple[Path, ...], no_wait: bool, pack: Path | None, user: str
     No source is ever changed.
     """
     settings, user = settings_with(pack), user or LOCAL_USER
+    if pack:
+        from tagahead.pack import Pack
+
+        Pack.load(pack)  # Refused now, and not by each worker later.
     database = Database(settings)
     outcome = import_tags(settings, database, user, paths)
     try:
