@@ -77,13 +77,23 @@ def upload_until(stop: threading.Event, client: Client, photo: bytes) -> int:
     return count
 
 
+def connect(url: str, tokens: list[str]) -> selectors.BaseSelector:
+    """Opens all the sessions; each key's data is its ``Tagger``."""
+    selector = selectors.DefaultSelector()
+    for token in np.repeat(tokens, SOCKETS_A_USER).tolist():
+        wire = Wire(url, token)
+        tagger = Tagger(wire, wire.call("open", {})["session"])
+        selector.register(wire.socket, selectors.EVENT_READ, tagger)
+        for ready, _ in selector.select(0):  # Pushes, and pings that must be answered.
+            ready.data.wire.receive()
+    return selector
+
+
 def type_for(
-    seconds: float, taggers: list[Tagger], tags: list[str], server: psutil.Process
+    seconds: float, selector: selectors.BaseSelector, tags: list[str], server: psutil.Process
 ) -> tuple[dict[str, list[float]], int, list[float]]:
     """Milliseconds by event, the number of errors, and the server's MiB at each second."""
-    selector = selectors.DefaultSelector()
-    for tagger in taggers:
-        selector.register(tagger.wire.socket, selectors.EVENT_READ, tagger)
+    taggers: list[Tagger] = [key.data for key in selector.get_map().values()]
     typists = taggers[:: len(taggers) // TYPISTS]
     scripts = [typist.typing(tags, seed) for seed, typist in enumerate(typists)]
     start = time.perf_counter()
@@ -120,16 +130,13 @@ def run(seconds: float = 30) -> list[Figure]:
         tokens = [server.token_for(f"user {number}") for number in range(USERS)]
         for number in range(USERS):
             owners.give_history(server.database, f"user {number}", pack, HISTORY, number)
-        wires = [Wire(server.url, token) for token in tokens for _ in range(SOCKETS_A_USER)]
-        taggers = [Tagger(wire, wire.call("open", {})["session"]) for wire in wires]
-        for tagger in taggers:  # Reads the first pushes, and answers any ping so far.
-            tagger.wire.call("status", {"session": tagger.session})
+        selector = connect(server.url, tokens)
         process = psutil.Process(server.process.pid)
         with Client(server) as client, ThreadPoolExecutor() as pool:
             uploads = pool.submit(upload_until, stop, client, phone_jpeg())
             process.cpu_percent()
             try:
-                times, errors, memory = type_for(seconds, taggers, tags, process)
+                times, errors, memory = type_for(seconds, selector, tags, process)
             finally:
                 stop.set()
             busy = process.cpu_percent() * (seconds + GRACE_SECONDS) / seconds

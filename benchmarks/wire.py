@@ -30,7 +30,8 @@ class Wire:
         if frame == "2":
             self.socket.send("3")
             return 0, None
-        start = frame.index("[")
+        if (start := frame.find("[")) < 0:
+            raise ConnectionError("the server closed the socket")
         return int(frame[2:start] or 0), (msgspec.json.decode(frame[start:]) or [None])[-1]
 
     def call(self, event: str, message: object) -> Any:

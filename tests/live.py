@@ -148,6 +148,7 @@ class Postgres(Program):
     def __init__(self, programs: Path) -> None:
         self.folder = Path(tempfile.mkdtemp(prefix="tagahead-postgres-"))
         self.port = free_port()
+        self.url = f"postgresql://tagahead@127.0.0.1:{self.port}/postgres"
         data = self.folder / "data"
         options = ["-p", self.port, "-h", "127.0.0.1", "-k", "", "-c", "fsync=off"]
         super().__init__([programs / "postgres", "-D", data, *options], self.folder / "log")
@@ -176,28 +177,25 @@ class Postgres(Program):
         return max(Path("/usr/lib/postgresql").glob("*/bin"), default=None)
 
     def __exit__(self, *_: object) -> None:
-        self.stop()
+        self.stop(signal.SIGQUIT)
         shutil.rmtree(self.folder)
-
-    def url(self, name: str = "postgres") -> str:
-        return f"postgresql://tagahead@127.0.0.1:{self.port}/{name}"
 
     def is_up(self) -> bool:
         import psycopg
 
         try:
-            psycopg.connect(self.url()).close()
+            psycopg.connect(self.url).close()
         except psycopg.OperationalError:
             return False
         return True
 
     def new_database(self) -> str:
-        """The URL of an empty one."""
+        """The URL of an empty schema, which is far quicker to make than a database."""
         import psycopg
 
-        with psycopg.connect(self.url(), autocommit=True) as db:
-            db.execute(f"CREATE DATABASE {(name := 'd' + uuid4().hex)}".encode())
-        return self.url(name)
+        with psycopg.connect(self.url, autocommit=True) as db:
+            db.execute(f"CREATE SCHEMA {(name := 'd' + uuid4().hex)}".encode())
+        return f"{self.url}?options=-csearch_path%3D{name}"
 
 
 @pytest.fixture(scope="session")

@@ -22,14 +22,19 @@ routes = Routes()
 def suggest(call: Call, body: messages.Suggest) -> Answer:
     """The best tags for what is typed so far. It is answered from memory."""
     person, rankings = call.person, call.services.rankings
-    if body.session is not None:
-        session = person.session(body.session)
-        session.hear(body)
-        return session.answer(rankings, person.history)
-    given = tuple(body.tags or ())
-    kept = rankings.get((call.user, given), None, person.history, lambda: Query(tags.unique(given)))
-    suggestions = kept.ranking.top(body.prefix, body.limit)
-    return Answer(suggestions, None, body.seq, kept.revision, body.prefix, kept.ranking.lacking)
+    session = None if body.session is None else person.session(body.session)
+
+    def answer() -> Answer:
+        if session:
+            session.hear(body)
+            return session.answer(rankings, person.history)
+        given = tuple(body.tags or ())
+        kept = rankings.get(
+            (call.user, given), None, person.history, lambda: Query(tags.unique(given))
+        )
+        return kept.answer(body)
+
+    return person.share.run(answer)
 
 
 @routes.event("open")

@@ -14,7 +14,6 @@ from typing import TypeVar
 
 from gevent.lock import BoundedSemaphore
 
-from tagahead.errors import RateLimited
 from tagahead.history import History
 from tagahead.store import histories, photos, sessions, tokens
 from tagahead.store.histories import Changes, Replica
@@ -22,7 +21,7 @@ from tagahead.tags import identity
 from tagahead_server import quotas
 from tagahead_server.services import Services
 from tagahead_server.session import Session
-from tagahead_server.threads import Line, offload
+from tagahead_server.threads import Line, Share, offload
 
 T = TypeVar("T")
 
@@ -46,6 +45,7 @@ class Person:
     """
     Attributes:
         sessions: By id, the most recently used last.
+        line: In which their changes and catch-ups wait.
         tokens: The digests of the tokens that are good.
         new_words: Spellings by key of the tags that neither the pack nor a worker has described.
     """
@@ -63,6 +63,7 @@ class Person:
         self.rates = quotas.Rates()
         self.http_slots = BoundedSemaphore(quotas.HTTP_AT_ONCE)
         self.line = Line()
+        self.share = Share()
         self.seen = time.monotonic()
         self._replica = Replica(Changes())
         self._on_change = on_change
@@ -73,9 +74,7 @@ class Person:
 
     def turn(self) -> AbstractContextManager[None]:
         """A place in line for a request, unless the line is too long."""
-        if self.line.length >= quotas.WAITING_CHANGES:
-            raise RateLimited(f"{quotas.WAITING_CHANGES} changes of yours are waiting already")
-        return self.line.turn()
+        return self.line.turn(quotas.WAITING_CHANGES)
 
     def session(self, id: str) -> Session:
         """From memory; from the database only on the first use on this server."""

@@ -13,7 +13,7 @@ from tagahead.library.copies import own_tags
 from tagahead_server.person import Person
 from tagahead_server.services import Services
 from tagahead_server.session import Session
-from tagahead_server.threads import offload
+from tagahead_server.threads import give_way, offload
 
 log = logging.getLogger(__name__)
 
@@ -27,7 +27,7 @@ class Pushes:
     def __init__(self, services: Services, emit: Callable[[str, object, str], None]) -> None:
         self.services = services
         self._emit = emit
-        self._due: dict[Session, Person] = {}
+        self._due: dict[Person, dict[Session, None]] = {}
         self._taught: set[Person] = set()
         self._sender = gevent.Greenlet()
 
@@ -38,7 +38,7 @@ class Pushes:
             session.own_tags = []
             gevent.spawn(self._find_own_tags, person, session, photo.id)
         if session.listeners:
-            self._due[session] = person
+            self._due.setdefault(person, {})[session] = None
             if not self._sender:
                 self._sender = gevent.spawn(self._send_all)
 
@@ -57,18 +57,22 @@ class Pushes:
                 self.soon(person, session)
 
     def _send_all(self) -> None:
+        """Users take turns, one session each."""
         while self._due:
-            session = next(iter(self._due))
+            sessions = self._due.pop(person := next(iter(self._due)))
+            del sessions[session := next(iter(sessions))]
+            if sessions:
+                self._due[person] = sessions
             try:
-                self._send(self._due.pop(session), session)
+                self._send(person, session)
             except Exception:
                 log.exception("a push failed")
-            gevent.sleep(0.001)  # With no delay at all, gevent wouldn't look at the sockets.
+            give_way()
 
     def _send(self, person: Person, session: Session) -> None:
         history, model = person.history, self.services.feeder.model
         basis = session.basis, history, history.version, model
-        if session.pushed.get("basis") == basis:
+        if not session.listeners or session.pushed.get("basis") == basis:
             return
         session.pushed["basis"] = basis
         answer = session.answer(self.services.rankings, history)

@@ -1,19 +1,22 @@
 """Full rankings, kept while they are in use, so that a keystroke only picks from one."""
 
+import random
 import time
 from collections import OrderedDict
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 
-from tagahead.ranking.ranker import Ranker, Ranking
-
 from tagahead.history import History
 from tagahead.query import Query
+from tagahead.ranking.ranker import Ranker, Ranking
+from tagahead_server.messages import Answer, Suggest
 from tagahead_server.metrics import Metrics
 
 MOST_KEPT = 400
-FRESH_SECONDS = 120
-"""A ranking speaks of the present ("you used it 10 minutes ago"), so it can't be kept for long."""
+UNUSED_SECONDS = 120
+# A ranking speaks of the present ("you used it 10 minutes ago"), so it can't be used for long.
+# The spread keeps those that were made together from all being made again at once.
+FRESH_SECONDS = 60, 180
 
 
 @dataclass(slots=True)
@@ -23,6 +26,12 @@ class Kept:
     ranking: Ranking
     basis: object
     revision: int
+    fresh_until: float
+    used: float = 0
+
+    def answer(self, asked: Suggest, session: str | None = None) -> Answer:
+        top, lacking = self.ranking.top(asked.prefix, asked.limit), self.ranking.lacking
+        return Answer(top, session, asked.seq, self.revision, asked.prefix, lacking)
 
 
 class Rankings:
@@ -37,21 +46,23 @@ class Rankings:
     ) -> Kept:
         """Ranks again only if the history or ``asked``, which stands for the query, changed."""
         basis = asked, history, history.version
-        kept = self._kept.get(key)
-        if kept is None or kept.basis != basis:
+        kept, now = self._kept.get(key), time.time()
+        if kept is None or kept.basis != basis or kept.fresh_until < now:
             with self._metrics.rankings.time():
                 ranking = self._ranker.rank(query(), history)
-            self._revision = max(self._revision + 1, int(time.time() * 1000))
-            kept = self._kept[key] = Kept(ranking, basis, self._revision)
+            self._revision = max(self._revision + 1, int(now * 1000))
+            fresh_until = now + random.uniform(*FRESH_SECONDS)
+            kept = self._kept[key] = Kept(ranking, basis, self._revision, fresh_until)
             if len(self._kept) > MOST_KEPT:
                 self._kept.popitem(last=False)
         self._kept.move_to_end(key)
+        kept.used = now
         return kept
 
     def drop(self, key: Hashable) -> None:
         self._kept.pop(key, None)
 
-    def drop_old(self) -> None:
-        oldest = (time.time() - FRESH_SECONDS) * 1000
-        for key in [key for key, kept in self._kept.items() if kept.revision < oldest]:
+    def drop_unused(self) -> None:
+        oldest = time.time() - UNUSED_SECONDS
+        for key in [key for key, kept in self._kept.items() if kept.used < oldest]:
             del self._kept[key]

@@ -91,10 +91,8 @@ class Session:
         )
 
     def answer(self, rankings: Rankings, history: History) -> Answer:
-        kept, asked = rankings.get(self.state.id, self.basis, history, self.query), self.asked
-        suggestions = kept.ranking.top(asked.prefix, asked.limit)
-        lacking = kept.ranking.lacking
-        return Answer(suggestions, self.state.id, asked.seq, kept.revision, asked.prefix, lacking)
+        kept = rankings.get(self.state.id, self.basis, history, self.query)
+        return kept.answer(self.asked, self.state.id)
 
     def status(self, history: History, model: ModelState) -> Status:
         facts = self.facts()

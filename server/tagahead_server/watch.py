@@ -115,7 +115,7 @@ class Watch:
             self.services.feeder.wake()
 
     def _tidy(self) -> None:
-        self.services.rankings.drop_old()
+        self.services.rankings.drop_unused()
         self.people.drop_idle()
         offload(memory.trim)
 

@@ -124,12 +124,14 @@ def test_a_second_server_on_one_home_shares_redis_and_takes_it_over(tmp_path):
         taken = first.cli("serve", "--port", first.port, check=False)
         assert taken.returncode == 1
         assert "already in use" in taken.stderr
-        with Server(first.home) as second, Client(second) as client:
+        # With nothing on its PATH, the second has only the Valkey in the wheel.
+        with Server(first.home, {"PATH": ""}) as second, Client(second) as client:
             with Client(first) as other:
                 other.outcome(other.open(photo=other.upload(picture())))
             assert not second.children("-server ")
             first.stop()
             assert client.outcome(client.open(photo=client.upload(picture())))["state"] == "ready"
+            assert second.children("valkey")
 
 
 @pytest.mark.skipif(not hasattr(resource, "prlimit"), reason="needs Linux to limit a process")

@@ -137,14 +137,16 @@ def test_an_oversized_photo_is_refused_before_it_is_read(common, client):
     assert client.post("suggest", data=chunks).status_code == 413
 
 
-def test_a_flood_is_refused_and_others_are_served(client, stranger):
-    session, acks, sent = client.open(), [], 4 * quotas.WAITING_CHANGES
-    for _ in range(sent):
-        client.socket.emit("remove", {"session": "none", "tag": "x"}, callback=acks.append)
-    stranger.call("accept", session=stranger.open(), tag="meanwhile")
+def test_a_flood_is_refused_and_others_are_served_meanwhile(client, stranger):
+    acks, sent = [], 4 * quotas.WAITING_KEYS
+    for number in range(sent):  # Each needs a ranking of its own.
+        client.socket.emit("suggest", {"tags": ["sea", str(number)]}, callback=acks.append)
+    until(lambda: any("error" in ack for ack in acks))
+    assert stranger.tags(prefix="a")
+    assert len(acks) < sent
     until(lambda: len(acks) == sent)
-    assert {ack["error"]["code"] for ack in acks} == {"not_found", "rate_limited"}
-    assert client.tags(session=session, prefix="a")
+    assert {ack["error"]["code"] for ack in acks if "error" in ack} == {"rate_limited"}
+    assert client.tags(prefix="a")
 
 
 def test_a_rate_allows_its_burst_and_then_its_pace(monkeypatch):

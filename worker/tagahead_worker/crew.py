@@ -22,7 +22,7 @@ log = logging.getLogger(__name__)
 
 # The child takes the shell's place. Beside it a watcher reads a pipe that only the parent holds
 # open, so even after `kill -9` of the parent the read ends and the watcher kills their group.
-TETHER = """exec 3<&0; sh -c 'read _; kill -s KILL 0' <&3 & exec "$@" </dev/null 3<&-"""
+TETHER = """exec 3<&0; /bin/sh -c 'read _; kill -s KILL 0' <&3 & exec "$@" </dev/null 3<&-"""
 STEADY_SECONDS = 2
 LONGEST_PAUSE = 5
 REDIS_WAIT_SECONDS = 20
