@@ -4,10 +4,11 @@ import { SocketLink } from "../src/client/socket";
 import { button, fill, h, messageOf } from "../src/dom";
 import type { App, View } from "./app";
 import { installView } from "./install";
+import { views as libraryViews } from "./library";
 import { signIn, signOut } from "./sign-in";
 import { tagView } from "./tag";
 
-const VIEWS: View[] = [tagView, installView];
+const VIEWS: View[] = [tagView, ...libraryViews, installView];
 const TOAST_MS = 10_000;
 const CONNECTION: Record<LinkState, string> = {
   connecting: "Connecting…",

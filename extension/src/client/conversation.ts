@@ -7,6 +7,8 @@ import type { Link, News } from "./link";
  * person's choices until the server has stored them.
  */
 export class Conversation implements Suggester {
+  /** Called if the server refuses the photo's id, as another server would, so it can be sent anew. */
+  onPhotoLost?: () => void;
   private listener?: Listener;
   private isOpen = false;
   private hasEnded = false;
@@ -89,11 +91,16 @@ export class Conversation implements Suggester {
     this.early = early;
     const { photo } = this.about;
     const body = { ...this.about, session: this.session };
-    const opened = await this.request<{ session: string }>("open", body);
+    const ack = (await this.link.request("open", body)) as { session?: string } | null;
     if (this.early !== early) return;
     this.early = undefined;
-    if (!opened) return;
-    this.session = opened.session;
+    if (ack && !ack.session && photo && this.onPhotoLost) {
+      this.about.photo = undefined;
+      this.onPhotoLost();
+      return this.open();
+    }
+    if (!ack || !this.check(ack)) return;
+    this.session = ack.session;
     this.isOpen = true;
     if (photo !== this.about.photo) this.update({ photo: this.about.photo });
     void this.send();

@@ -16,6 +16,8 @@ export interface Widget {
    */
   option?: string;
   create?: string;
+  /** Try a comma first: Enter does nothing, or the wrong thing, while the list is open. */
+  prefersComma?: boolean;
   /** A control that appears after Enter and has to be clicked too. */
   confirm?: string;
 }

@@ -11,7 +11,7 @@ import { TextField } from "./text-field";
 import { WIDGETS } from "./widgets";
 
 export const TYPABLE = [
-  "input:is(:not([type]), [type=text i], [type=search i]):not([readonly])",
+  "input:is(:not([type]), [type=text i], [type=search i], [type^=select]):not([readonly])",
   "textarea:not([readonly])",
   "[contenteditable]:not([contenteditable=false])",
 ].join(", ");

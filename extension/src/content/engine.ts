@@ -88,7 +88,8 @@ export class Engine {
     const { visit } = this;
     if (visit && (visit.isBusy || focused === visit.layer.host)) focused = visit.field.input;
     if (focused !== this.muted) this.muted = undefined;
-    if (!focused || this.muted) return this.rest();
+    // An update of the extension leaves this script behind without an id, and starts a new one.
+    if (!focused || this.muted || !chrome.runtime?.id) return this.rest();
     if (visit?.field.input !== focused || !visit.follow()) {
       const field = detect(focused as HTMLElement, this.page.pointed);
       if (!field) return this.rest();

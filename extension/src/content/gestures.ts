@@ -25,6 +25,11 @@ export function click(element: Element): void {
   }
 }
 
+export function leave(element: Element): void {
+  element.dispatchEvent(new MouseEvent("mouseout", { bubbles: true }));
+  element.dispatchEvent(new MouseEvent("mouseleave"));
+}
+
 /** Resolves to what `look` finds, after any change of the page, or to nothing after `ms`. */
 export function until<Found>(look: () => Found, ms: number): Promise<Found | undefined> {
   return new Promise((resolve) => {

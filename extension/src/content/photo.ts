@@ -13,12 +13,6 @@ const [LEAST_AREA, SURE_AREA] = [40 * 40, 120 * 90];
 /** The largest picture is the photo only if the next is at most this share of it. */
 const RUNNER_UP = 0.6;
 
-export interface Subject {
-  /** The part of the page that is about this photo alone. */
-  card: Element;
-  photo?: Element;
-}
-
 /** The address of a picture; a canvas has none. */
 export function addressOf(picture: Element): string {
   if (picture instanceof HTMLImageElement) return picture.src || picture.currentSrc;
@@ -30,7 +24,7 @@ export function cardOf(field: SiteField, pointed: Pointed): Element {
   const own = field.site.card && field.input.closest(field.site.card);
   if (own) return own;
   const others = [...document.querySelectorAll<HTMLElement>(TYPABLE)].filter(
-    (other) => !field.box.contains(other) && isShown(other) && isTagField(other, pointed),
+    (other) => !field.box.contains(other) && other.checkVisibility() && isTagField(other, pointed),
   );
   const around = ancestors(field.input).filter((part) => part !== document.documentElement);
   const alone = around.findLast((part) => !others.some((other) => part.contains(other)));
@@ -48,22 +42,24 @@ function isTwin(one: Element, other: Element): boolean {
 }
 
 export function photoOf(field: SiteField, card: Element, pointed: Pointed): Element | undefined {
-  const around = ancestors(field.input).filter((part) => card.contains(part));
+  const around = ancestors(field.input);
+  /** Those that share the nearest ancestor with one that `counts`. */
+  const nearest = (found: Element[], counts = found) => {
+    const part = around.find((part) => counts.some((picture) => part.contains(picture)));
+    return found.filter((picture) => part?.contains(picture) ?? true);
+  };
   for (const selector of [pointed.photo, field.site.photo]) {
-    if (!selector) continue;
-    const found = around.map((part) => pictures(part, selector)).find((all) => all.length) ?? [];
+    const found = selector ? nearest(pictures(card, selector)) : [];
     // Several previews beside one caption belong to one post, whose first photo leads.
-    if (found.length)
-      return clearest(found) ?? (field.site.syntax === "hashtags" ? found[0] : undefined);
+    const first = field.site.syntax === "hashtags" ? found[0] : undefined;
+    if (found.length) return clearest(found) ?? first;
   }
-  const levels = around.map((part) =>
-    pictures(part, PICTURE).filter((picture) => {
-      const names = `${picture.className} ${picture.id} ${picture.parentElement?.className}`;
-      return !DECORATION.test(names) && !picture.closest("nav, [role=banner], body > header");
-    }),
-  );
-  const nearest = levels.find((all) => all.some((picture) => areaOf(picture) >= SURE_AREA));
-  return clearest(nearest ?? levels.at(-1) ?? []);
+  const found = pictures(card, PICTURE).filter((picture) => {
+    const names = `${picture.className} ${picture.id} ${picture.parentElement?.className}`;
+    return !DECORATION.test(names) && !picture.closest("nav, [role=banner], body > header");
+  });
+  const large = found.filter((picture) => areaOf(picture) >= SURE_AREA);
+  return clearest(nearest(found, large));
 }
 
 export function pictures(part: Element, selector: string): Element[] {

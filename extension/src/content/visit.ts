@@ -40,7 +40,7 @@ export class Visit {
   needs?: string;
   private readonly ended = new AbortController();
   private readonly address = location.href;
-  private readonly card: Element;
+  private card: Element;
   private readonly conversation: Conversation;
   private readonly tagger: Tagger;
   private photo?: Element;
@@ -64,6 +64,10 @@ export class Visit {
       photo: photoId,
     };
     this.conversation = new Conversation(page.link, known, session);
+    this.conversation.onPhotoLost = () => {
+      this.memory.photoId = undefined;
+      void this.sendPhoto();
+    };
     const isCurrent = () => this.isCurrent;
     this.tagger = new Tagger(field, this.conversation, { signal, close: page.hide, isCurrent });
     this.layer.surface.append(this.tagger.panel.element);
@@ -81,19 +85,22 @@ export class Visit {
   /** Whether the field is still there, and still about the same photo. */
   get isCurrent(): boolean {
     if (!this.field.input.isConnected) return this.isBusy;
-    if (this.photo?.isConnected && addressOf(this.photo) !== this.photoAddress) return false;
-    const isSamePage = location.href.split("#")[0] === this.address.split("#")[0];
+    const isSamePage = location.href === this.address;
     if (!this.photo) return isSamePage;
-    return this.photoAddress ? this.photo.isConnected : this.photo.isConnected && isSamePage;
+    const photo = this.findPhoto();
+    if (!this.photoAddress) return photo === this.photo && isSamePage;
+    return photo !== undefined && addressOf(photo) === this.photoAddress;
   }
 
-  /** Looks at the page again; false if the field has passed to another photo. */
+  /** Takes up a photo that has appeared late; false if the field has passed to another photo. */
   follow(): boolean {
     if (!this.isCurrent) return false;
+    if (this.photo || !this.findPhoto()) return true;
+    // It may have come with a tag field of its own.
+    this.card = cardOf(this.field, this.page.pointed);
     const photo = this.findPhoto();
-    if (photo === this.photo) return true;
-    if (this.photo)
-      return Boolean(photo && this.photoAddress === addressOf(photo) && this.photoAddress);
+    if (!photo) return true;
+    if (this.page.memories.has(addressOf(photo) || photo)) return false;
     this.adopt(photo);
     this.conversation.update(about(this.card, photo, this.field.site));
     void this.sendPhoto();
@@ -114,7 +121,9 @@ export class Visit {
       this.side,
     );
     const isInView = box.bottom > 0 && box.top < innerHeight && this.field.input.checkVisibility();
-    if (!spot || !isInView) return this.hide();
+    // A post without a photo has no use for the panel until a hashtag is begun.
+    const isIdle = this.field.site.syntax === "hashtags" && !this.photo && !this.field.typed();
+    if (!spot || !isInView || isIdle) return this.hide();
     this.layer.show(this.field.input);
     const { element, list } = this.tagger.panel;
     // Under the pointer it stays put, unless it would come to cover the field.
@@ -142,7 +151,6 @@ export class Visit {
       const action = { label: "Point to it", run: this.page.pointAtPhoto };
       return tagger.explainPhoto({
         text: "No photo found for this field.",
-        isProblem: false,
         action,
       });
     }

@@ -15,6 +15,7 @@ export const WIDGETS = {
     label: ".tagify__tag-text",
     remove: ".tagify__tag__removeBtn",
     list: ".tagify__dropdown",
+    prefersComma: true,
   },
   tomSelect: {
     root: ".ts-wrapper.multi",

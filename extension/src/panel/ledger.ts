@@ -28,6 +28,11 @@ export class Ledger {
   sync(byHand: boolean, typed = ""): boolean {
     const now = this.field.tags();
     const [added, removed] = [without(now, this.tags), without(this.tags, now)];
+    if (!added.length && !removed.length) {
+      this.tags = now;
+      return false;
+    }
+    if (!this.isCurrent()) return false;
     this.tags = now;
     for (const shown of removed) {
       const ours = this.batches.flat().find((entry) => has([entry.shown], shown));
@@ -37,7 +42,7 @@ export class Ledger {
     this.batches = this.batches
       .map((batch) => batch.filter(({ shown }) => !has(removed, shown)))
       .filter((batch) => batch.length);
-    return added.length + removed.length > 0;
+    return true;
   }
 
   /** Adds tags in order, as one step for undo. Resolves to a notice about any that were left out. */

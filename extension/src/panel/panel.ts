@@ -56,6 +56,7 @@ export class Panel {
   private readonly empty = h("div", { class: "ta-empty" });
   private readonly notice = h("div", { class: "ta-notice", role: "status" });
   private readonly enterKey = h("kbd");
+  private readonly legend = h("span", { class: "ta-legend" }, "no tag of this kind yet");
   private readonly spoken = h("div", { class: "ta-spoken", "aria-live": "polite" });
   private readonly body: HTMLElement;
   private readonly buttons: Record<"top" | "fill" | "repeat" | "undo", HTMLButtonElement>;
@@ -91,6 +92,7 @@ export class Panel {
         "div",
         { class: "ta-keys ta-outside" },
         h("span", {}, this.enterKey, "choose a suggestion"),
+        this.legend,
       ),
       h(
         "div",
@@ -167,13 +169,14 @@ export class Panel {
       tab.toggleAttribute("data-lacking", isLacking);
       tab.title = isLacking ? `No “${group}” tag yet` : `Has a “${group}” tag`;
     }
+    this.legend.hidden = this.groups.hidden || !scene.lacking.length;
     this.redraw(this.crumb, relating ?? "", (tag) => [
       iconButton("back", "Back to suggestions (←)", this.actions.back),
       veiled(`Broader and narrower than ${tag}`),
     ]);
     this.redraw(this.empty, link + scene.empty, () => (help.length ? help : [scene.empty]));
     this.redraw(this.notice, notice?.text ?? "", (text) => [
-      icon(notice?.isProblem ? "alert" : "check"),
+      icon(notice?.isProblem ? "alert" : "info"),
       veiled(text),
       notice?.action && button(notice.action.label, () => this.scene?.notice?.action?.run()),
     ]).toggleAttribute("data-problem", Boolean(notice?.isProblem));

@@ -1,6 +1,28 @@
 import { button, h, iconButton } from "../dom";
 import type { Suggestion } from "../protocol";
+import type { Suggester } from "./suggester";
 import { veiled } from "./veil";
+
+/** Unticked rows at the end, to take the place of ones that the person drops. */
+const SPARES = 10;
+const ROUNDS = 5;
+
+/** An answer leaves out weak guesses, so this asks again as if the ones so far had been added. */
+export async function gather(
+  suggester: Suggester,
+  tags: string[],
+  room: number,
+): Promise<Suggestion[]> {
+  const found: Suggestion[] = [];
+  for (let round = 0; round < ROUNDS && found.length < room; round++) {
+    const given = [...tags, ...found.map(({ tag }) => tag)];
+    const limit = room + SPARES - found.length;
+    const answer = await suggester.suggest({ tags: given, prefix: "", limit });
+    if (!answer?.suggestions.length) break;
+    found.push(...answer.suggestions);
+  }
+  return found;
+}
 
 /** Lets the person untick and reorder many suggestions before `room` of them at most go in. */
 export function review(

@@ -8,11 +8,7 @@ export function linkHelp(state: LinkState): (Node | string)[] {
   const serve = h("code", {}, "tagahead serve");
   switch (state) {
     case "off":
-      return [
-        title("The server is off"),
-        "Start it, and suggestions come back by themselves:",
-        serve,
-      ];
+      return [title("The server is off"), "Start it, and the panel reconnects:", serve];
     case "unpaired":
       return [
         title("Not paired yet"),

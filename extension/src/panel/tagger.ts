@@ -6,7 +6,7 @@ import { routeKeys } from "./keys";
 import { Ledger } from "./ledger";
 import type { Row } from "./list";
 import { type Actions, type Notice, Panel } from "./panel";
-import { review } from "./review";
+import { gather, review } from "./review";
 import type { Suggester } from "./suggester";
 
 const ROWS = 20;
@@ -14,8 +14,6 @@ const ROWS = 20;
 const ROWS_TO_SIFT = 300;
 /** What to fill up to where the site sets no limit. */
 const FULL = 25;
-/** Unticked rows at the end of a review, to take the place of ones that the person drops. */
-const SPARES = 10;
 
 interface Options {
   signal: AbortSignal;
@@ -29,7 +27,6 @@ interface Options {
 export class Tagger {
   readonly panel: Panel;
   private readonly ledger: Ledger;
-  private readonly isCurrent: () => boolean;
   private link: LinkState = "connecting";
   private status?: Status;
   private answer?: Answer;
@@ -44,8 +41,7 @@ export class Tagger {
     private readonly suggester: Suggester,
     { signal, close, isCurrent = () => true }: Options,
   ) {
-    this.isCurrent = () => !signal.aborted && isCurrent();
-    this.ledger = new Ledger(field, suggester, this.isCurrent);
+    this.ledger = new Ledger(field, suggester, () => !signal.aborted && isCurrent());
     const offered = () => this.panel.list.offered.map((row) => row.tag);
     const actions: Actions = {
       pick: (row) => this.add([row.tag], true),
@@ -98,7 +94,7 @@ export class Tagger {
   }
 
   private follow(byHand: boolean): void {
-    if (this.ledger.isBusy || !this.isCurrent()) return;
+    if (this.ledger.isBusy) return;
     const hasChanged = this.ledger.sync(byHand, this.prefix);
     if (!hasChanged && this.field.typed() === this.prefix) return this.draw();
     if (byHand) this.notice = undefined;
@@ -151,6 +147,7 @@ export class Tagger {
 
   private async settle(work: Promise<Notice | undefined>, success = "Undone"): Promise<void> {
     this.notice = await work;
+    this.draw();
     if (!this.notice) this.panel.announce(success);
     if (this.notice || this.prefix || this.relating !== undefined) this.restart();
     else await this.ask(true);
@@ -159,11 +156,11 @@ export class Tagger {
   private async fill(): Promise<void> {
     const { tags } = this.ledger;
     const room = Math.max((this.field.most ?? FULL) - tags.length, this.field.most ? 0 : 5);
-    const answer = await this.suggester.suggest({ tags, prefix: "", limit: room + SPARES });
+    const found = await gather(this.suggester, tags, room);
     void this.ask(false);
-    if (!answer?.suggestions.length) return this.say({ text: "There is nothing more to suggest." });
+    if (!found.length) return this.say({ text: "There is nothing more to suggest." });
     const hadFocus = this.panel.element.matches(":focus-within");
-    const view = review(answer.suggestions, room, (chosen) => {
+    const view = review(found, room, (chosen) => {
       this.field.input.focus();
       this.panel.cover();
       if (chosen.length) void this.add(chosen, false);
