@@ -40,8 +40,8 @@ class World:
         self.embedded.append(texts)
         return self.words(texts)
 
-    def corpus(self, lists, photos=None):
-        corpus = Corpus.of([[Row(0, tags) for tags in lists]], min_owners=1)
+    def corpus(self, lists, photos=None, min_owners=1):
+        corpus = Corpus.of([[Row(0, tags) for tags in lists]], min_owners)
         embeddings = self.photos(lists) if photos is None else photos
         return replace(corpus, embeddings=embeddings, word_vectors=self.words(corpus.tags))
 

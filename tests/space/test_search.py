@@ -95,3 +95,11 @@ def test_the_kernel_is_used_where_no_direction_finds_a_tag(world, pack):
 def test_a_public_pack_learns_no_tag_from_a_few_photos(world):
     corpus = replace(world.corpus([*world.lists(100), ["okapi"], ["okapi", "sky"]]), public=True)
     assert Searcher(world.pack(corpus)).parse("okapi", world.embed).tags == []
+
+
+def test_examples_count_even_for_a_word_too_rare_for_the_vocabulary(world):
+    others = [things for things in world.lists(200) if "formula" not in things]
+    pack = world.pack(world.corpus(others + [["formula", "sky"]] * 3, min_owners=3))
+    assert "formula" not in pack.vocabulary.index
+    lists = others + [["formula", "tree"]] * 3
+    assert found(world, pack, "Formula", lists, 3) == lists[-3:]

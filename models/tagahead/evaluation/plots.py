@@ -54,6 +54,7 @@ def _dimensions(methods: list[Retrieval], axes: Axes) -> None:
             axes.plot(sweep.dimensions, sweep.map, color=colour, marker=".", label=method.name)
             axes.axvline(sweep.chosen, color=colour, linestyle=":")
     axes.set(xlabel="Dimensions (dotted: chosen)", ylabel="MAP on held-out training photos")
+    _logarithmic(axes)
     axes.set_ylim(bottom=0)
 
 
@@ -69,7 +70,12 @@ def _sensitivity(methods: list[Retrieval], axes: Axes) -> None:
 
 def _training_size(methods: list[Retrieval], axes: Axes) -> None:
     _by_word(axes, methods, lambda word: word.training_photos)
-    axes.set(xlabel="Training photos with the tag", xscale="log")
+    axes.set(xlabel="Training photos with the tag")
+    _logarithmic(axes)
+
+
+def _logarithmic(axes: Axes) -> None:
+    axes.set_xscale("log")
     axes.xaxis.set_major_formatter("{x:,.0f}")
     axes.xaxis.set_minor_formatter("")
 

@@ -11,11 +11,14 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from tagahead import prototypes
-from tagahead.arrays import Array, Arrays, best, unit
+from tagahead.arrays import Array, Arrays, best, from_strings, to_strings, unit
 from tagahead.facts import Floats
 from tagahead.space.precision import average_precision
+from tagahead.tags import identity
 
 if TYPE_CHECKING:
+    from scipy.sparse import csr_array
+
     from tagahead.corpus import Corpus
 
 MOST_TAGS = 2500
@@ -36,9 +39,15 @@ class Relevance:
     def __init__(self, part: Arrays, picture: Arrays):
         self.ids, self.mean = part["ids"], part["mean"]
         self._part, self._picture = part, picture
+        rare = to_strings(part["rare_keys"]) if "rare" in part else []
+        self._rare = {key: at for at, key in enumerate(rare)}
 
     def directions(self, rows: Array) -> Floats:
         return self._part["directions"][rows].astype(np.float32)
+
+    def corrected(self, key: str, vector: Floats) -> Floats:
+        """A text vector, moved toward the examples that a tag outside ``ids`` may have."""
+        return vector + self._part["rare"][self._rare[key]] if key in self._rare else vector
 
     def refined(self, photos: Floats, rows: Array) -> Floats:
         """Shape (photos, rows), on the scale of ``(photos - mean) @ directions(rows).T``."""
@@ -77,6 +86,8 @@ def fit(corpus: "Corpus") -> Arrays:
     """
     if not (part := _regression(corpus)):
         return {}
+    if not corpus.public:
+        part |= _rare(corpus, part["ids"])
     linear, refined = _validated(corpus, part["ids"])
     if np.nansum(refined - linear) > WORTH_REFINING * np.isfinite(linear).sum():
         return part | {"precision": refined}
@@ -97,11 +108,8 @@ def _regression(corpus: "Corpus") -> Arrays:
     ids = ids[(photos[ids] >= fewest) & corpus.word_vectors[ids].any(axis=1)]
     if not len(ids):
         return {}
-    centred = corpus.embeddings[rows]
-    centred -= (mean := centred.mean(axis=0))
-    gram, words = centred.T @ centred, corpus.word_vectors[ids]
-    targets = (tagged[:, ids].T @ centred).T
-    directions = np.linalg.solve(gram + RIDGE * np.eye(len(gram)), targets).T + words
+    weights, mean, gram = _ridge(corpus.embeddings[rows], tagged[:, ids])
+    directions = weights + (words := corpus.word_vectors[ids])
     spreads = np.sqrt(np.maximum((directions @ gram * directions).sum(axis=1) / len(rows), 1e-6))
     return {
         "ids": ids,
@@ -111,6 +119,33 @@ def _regression(corpus: "Corpus") -> Arrays:
         "directions": directions.astype(np.float16),
         "words": words.astype(np.float16),
     }
+
+
+def _ridge(photos: Floats, tagged: "csr_array") -> tuple[Array, Floats, Floats]:
+    """Weights of shape (tags, 768), and the photos' mean and their scatter about it."""
+    centred = photos - (mean := photos.mean(axis=0))
+    gram = centred.T @ centred
+    return np.linalg.solve(gram + RIDGE * np.eye(len(gram)), (tagged.T @ centred).T).T, mean, gram
+
+
+def _rare(corpus: "Corpus", ids: Array) -> Arrays:
+    """The regressions of tags that have too few owners to be suggested but can still be sought.
+
+    The pack has no text vectors for these, so a search adds its own.
+    """
+    from scipy.sparse import csr_array
+
+    assert corpus.embeddings is not None
+    keys, key_of = np.unique(
+        np.array([*map(identity, corpus.spellings)], object), return_inverse=True
+    )
+    merge = csr_array((np.ones(len(key_of), np.float32), (np.arange(len(key_of)), key_of)))
+    tagged = (corpus.written[corpus.pictured] @ merge).minimum(1)
+    learned = {corpus.keys[id] for id in ids}
+    photos = tagged.sum(axis=0) * [key not in learned for key in keys]
+    kept = best(photos, min(MOST_TAGS, int(np.count_nonzero(photos))))
+    weights = _ridge(corpus.embeddings[corpus.pictured], tagged[:, kept])[0]
+    return {"rare_keys": from_strings(keys[kept].tolist()), "rare": weights.astype(np.float16)}
 
 
 def _validated(corpus: "Corpus", ids: Array) -> Floats:

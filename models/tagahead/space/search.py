@@ -142,16 +142,21 @@ class Searcher:
         id, words = self._pack.vocabulary.index.get(identity(text)), self._pack.words
         return words.rows([id])[0] if words and id is not None and words.known[id] else None
 
+    def _direction(self, text: str, vector: Floats) -> Floats:
+        return (
+            self._model.corrected(identity(text), vector) if self._part else vector
+        ) / TEXT_SPREAD
+
     def _search(self, terms: list[Term], vectors: dict[str, Floats | None]) -> Search:
         learned = [term for term in terms if term.row is not None]
         others = [term for term in terms if term.row is None]
         rows = np.array([term.row for term in learned], np.intp)
-        directions = [np.asarray(vectors[term.text]) / TEXT_SPREAD for term in others]
+        directions = [self._direction(term.text, np.asarray(vectors[term.text])) for term in others]
         weights = np.array([term.weight for term in learned + others], np.float32)
         weights /= weights.sum()
         if not learned:
             usual = self._pack.part("words").get("photo", np.zeros_like(directions[0]))
-            note = "Matched by meaning alone: the pack has no tagged examples to say how well."
+            note = "Matched by meaning: the pack has too few tagged examples to say how well."
             return Search(np.array(directions), weights, usual, None, [], None, note)
         spreads = self._part["spreads"][rows]
 
