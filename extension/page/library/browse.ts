@@ -91,14 +91,15 @@ class Browser {
     grid.element.addEventListener("keydown", (event) => this.onGridKey(event));
     await this.load(true);
     void this.sidebar.refresh();
-    let isFirst = true;
+    let known: number | undefined;
     watchQueue(app, signal, (state) => {
       fill(this.queue, state.waiting > 0 && queueProgress(state));
       // Results must not move while the person is looking through them or choosing.
       const isAtRest = !filters.isRanked && !grid.selection.size && this.photo.element.hidden;
-      if (!isFirst && isAtRest) void this.load(false);
-      if (!isFirst && !state.waiting) void this.sidebar.refresh();
-      isFirst = false;
+      const total = state.analysed + state.waiting + state.failed + state.without_pixels;
+      if (known !== undefined && isAtRest) void this.load(false);
+      if (known !== undefined && (total !== known || !state.waiting)) void this.sidebar.refresh();
+      known = total;
     });
   }
 

@@ -4,6 +4,7 @@ import threading
 from collections import OrderedDict, defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 
 import numpy as np
 import sqlalchemy as sql
@@ -66,6 +67,7 @@ class Catalogue:
         self.rows: dict[str, int] = {}
         self.stems: defaultdict[str, set[str]] = defaultdict(set)
         self.word_stems: defaultdict[str, set[str]] = defaultdict(set)
+        self._untagged: set[str] = set()
         self._spellings: set[str] = set()
         self._vectors = np.zeros((0, WIDTH), STORED)
         self._head = PhotoIndex(self._vectors)
@@ -81,7 +83,8 @@ class Catalogue:
             self._clear()
         fresh = (photos.c.user == self.user) & photos.c.library & (photos.c.version > self.version)
         self._make_room(db.scalar(sql.select(sql.func.count()).where(fresh)) or 0)
-        query = sql.select(photos.c.id, photos.c.missing, analyses.c.embedding).join(analyses)
+        columns = photos.c.id, photos.c.missing, library.is_tagged(), analyses.c.embedding
+        query = sql.select(*columns).select_from(photos).join(analyses)
         for photo in db.execute(query.where(fresh).execution_options(yield_per=2000)):
             self._put(*photo)
         names = sql.select(photo_tags.c.tag).join(photos).where(fresh).distinct()
@@ -101,7 +104,10 @@ class Catalogue:
     def passing(self, db: sql.Connection, where: Filter) -> tuple[set[str] | None, Array]:
         """The ids that pass a filter, or None if all do, and the rows of those in the index."""
         if not self._passing or self._passing[0] != where:
-            ids = None if where == Filter() else set(library.ids(db, self.user, where))
+            rest = replace(where, untagged=False)
+            ids = None if rest == Filter() else set(library.ids(db, self.user, rest))
+            if where.untagged:
+                ids = self._untagged if ids is None else ids & self._untagged
             rows = self.rows.values() if ids is None else map(self.rows.get, ids & self.rows.keys())
             self._passing = where, ids, np.sort(np.fromiter(rows, np.intp))
         return self._passing[1:]
@@ -115,7 +121,8 @@ class Catalogue:
         for word in words(tag):
             self.word_stems[stem(word)].add(identity(tag))
 
-    def _put(self, id: str, missing: bool, embedding: bytes | None) -> None:
+    def _put(self, id: str, missing: bool, tagged: bool, embedding: bytes | None) -> None:
+        (self._untagged.discard if tagged else self._untagged.add)(id)
         row = self.rows.pop(id, None)
         if missing or embedding is None:
             return

@@ -93,7 +93,7 @@ class Intake:
             gone = {"source": None, "path": None, "stamp": None, "missing": True}
             yield Update(former.id, gone | ({} if former.state == "done" else {"state": "none"}))
         columns: Columns = {"source": file.path, "path": file.path, "name": photo.name}
-        columns |= {"stamp": stamp, "digest": reading.digest, "missing": False}
+        columns |= {"stamp": stamp, "digest": reading.digest, "library": True, "missing": False}
         columns["width"], columns["height"] = reading.size or (None, None)
         if fresh:
             columns |= self._analyse(file) if reading.size else {"state": "none"}

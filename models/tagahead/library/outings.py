@@ -10,7 +10,7 @@ import msgspec
 import sqlalchemy as sql
 
 from tagahead.store import library
-from tagahead.store.tables import photo_tags, photos
+from tagahead.store.tables import photos
 from tagahead.words.gazetteer import Gazetteer
 
 LONGEST_PAUSE = timedelta(hours=3)
@@ -29,7 +29,7 @@ class Outing(msgspec.Struct):
 
 def outings(db: sql.Connection, user: str, before: datetime | None, count: int) -> list[Outing]:
     """The latest ones that ended before a time. Only as many photos are read as that needs."""
-    tagged = sql.exists().where(photo_tags.c.photo == photos.c.id).label("tagged")
+    tagged = library.is_tagged().label("tagged")
     dated = photos.c.taken < before if before else photos.c.taken.is_not(None)
     query = sql.select(*photos.c["id", "taken", "lat", "lon"], tagged)
     query = library.newest_first(query.where(library.shown(user), dated))

@@ -1,8 +1,8 @@
 """Finds library photos by their pixels and their tags together."""
 
-from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import repeat
 from typing import NamedTuple
 
 import numpy as np
@@ -64,17 +64,18 @@ class Finder:
             sample = among[:: max(1, len(among) // 100)]
             typical = float(np.median(search.rank(index, len(sample), sample)[1]))
             lead = max(scores.values(), default=typical) - typical
-        shares = self._tag_matches(text)
+        covered, words = self._tag_matches(text)
         for whole in (False, True):
-            matched = [id for id, share in shares.items() if (share == 1) == whole]
+            matched = [id for id, number in covered.items() if (number == words) == whole]
             matched = matched if ids is None else [id for id in matched if id in ids]
-            seen = np.array([rows[id] for id in matched if id in rows] if search else [], np.intp)
+            seen = np.fromiter(map(rows.get, matched if search else (), repeat(-1)), np.intp)
+            seen = seen[seen >= 0]
             found = self._by_id(*search.rank(index, most, seen)) if search and len(seen) else {}
             if len(seen) < len(matched):
                 unseen = self._shown([id for id in matched if not search or id not in rows], most)
                 found |= dict.fromkeys(unseen, typical)
             bonus = max(1, 4 * lead) if whole else (lead or 1) / 2
-            scores |= {id: score + bonus * shares[id] for id, score in found.items()}
+            scores |= {id: score + bonus * covered[id] / words for id, score in found.items()}
         return self._best(scores, count)
 
     def like(self, photo: str, count: int) -> list[Hit]:
@@ -89,8 +90,8 @@ class Finder:
     def _by_id(self, rows: np.ndarray, scores: np.ndarray) -> dict[str, float]:
         return dict(zip((self.catalogue.ids[row] for row in rows), scores.tolist(), strict=True))
 
-    def _tag_matches(self, text: str) -> dict[str, float]:
-        """By photo: the share of the text's words that its tags cover.
+    def _tag_matches(self, text: str) -> tuple[dict[str, float], int]:
+        """By photo, how many of the text's words its tags cover; and how many words there are.
 
         A word that is only part of a tag, as ``gate`` is of ``Golden Gate``, counts a half.
         """
@@ -107,14 +108,13 @@ class Finder:
         counted = [worth[at] for at in wanted] or worth
         user = self.catalogue.user
         having = {key: library.having(self.db, user, key) for key in set().union(*counted)}
-        totals: defaultdict[str, float] = defaultdict(float)
+        totals: dict[str, float] = {}
         for keys_worth in counted:
             covered: dict[str, float] = {}
             for key in sorted(keys_worth, key=keys_worth.__getitem__):
                 covered |= dict.fromkeys(having[key], keys_worth[key])
-            for photo, value in covered.items():
-                totals[photo] += value
-        return {photo: total / len(counted) for photo, total in totals.items()}
+            totals |= covered | {id: totals[id] + covered[id] for id in totals.keys() & covered}
+        return totals, len(counted)
 
     def _shown(self, ids: list[str], most: int) -> list[str]:
         found: list[str] = []

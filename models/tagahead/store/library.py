@@ -42,8 +42,14 @@ class Filter:
         if self.until:
             found &= photos.c.taken <= self.until
         if self.untagged:
-            found &= ~sql.exists().where(photo_tags.c.photo == photos.c.id)
+            found &= ~is_tagged()
         return found
+
+
+def is_tagged() -> Condition:
+    """A photo that never had a tag is told at a glance."""
+    has_one = sql.exists(photo_tags.c.photo).where(photo_tags.c.photo == photos.c.id)
+    return photos.c.tagged.is_not(None) & has_one
 
 
 def shown(user: str) -> Condition:
@@ -58,9 +64,9 @@ def ids(
     db: sql.Connection, user: str, where: Filter, offset: int = 0, limit: int | None = None
 ) -> list[str]:
     query = sql.select(photos.c.id).where(where.condition(user))
-    if limit is not None:
-        query = newest_first(query).offset(offset).limit(limit)
-    return list(db.scalars(query))
+    if limit is None:
+        return _all_ids(db, query)
+    return list(db.scalars(newest_first(query).offset(offset).limit(limit)))
 
 
 def count(db: sql.Connection, user: str, where: Filter) -> int:
@@ -92,7 +98,13 @@ def tags_of(db: sql.Connection, wanted: Iterable[str]) -> defaultdict[str, list[
 
 
 def having(db: sql.Connection, user: str, key: str) -> list[str]:
-    return list(db.scalars(_having(user, key)))
+    return _all_ids(db, _having(user, key))
+
+
+def _all_ids(db: sql.Connection, query: sql.Select[Any]) -> list[str]:
+    """Joined into one text, which comes several times faster than tens of thousands of rows."""
+    joined = db.scalar(sql.select(sql.func.aggregate_strings(query.subquery().c[0], " ")))
+    return joined.split() if joined else []
 
 
 def _having(user: str, key: str) -> sql.Select[Any]:
