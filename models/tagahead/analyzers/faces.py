@@ -22,7 +22,7 @@ DETECTOR_WRONG = 0.002
 class FaceAnalyzer:
     """By the detector and the head on the embedding together, or by whichever there is.
 
-    The head settles the detections that are in doubt, and overrules a dog's face or a doll's.
+    The head settles the detections that are in doubt, and overrules many that are no person's.
     """
 
     def __init__(self, settings: Settings, pack: "Pack | None", detect: bool = True) -> None:
