@@ -9,6 +9,7 @@ from selenium.webdriver.common.by import By
 
 from tagahead_server import built
 from tests.browser.conftest import Person
+from tests.browser.website import PHOTOS
 from tests.live import until
 
 ADDRESS = str(uuid4())
@@ -39,7 +40,7 @@ def test_the_main_flow_in_firefox(firefox, shared_server, website):
     firefox.get(f"moz-extension://{ADDRESS}/options.html")
     address, token = firefox.find_elements(By.TAG_NAME, "input")
     address.clear()
-    address.send_keys(shared_server.url)
+    address.send_keys(shared_server.url.replace("127.0.0.1", "localhost"))
     token.send_keys(person.token, Keys.ENTER)
     firefox.find_element(By.CSS_SELECTOR, ".state.good")
     firefox.execute_script(
@@ -57,7 +58,7 @@ def test_the_main_flow_in_firefox(firefox, shared_server, website):
     firefox.find_element(By.CSS_SELECTOR, ".ts-control").click()
     field = firefox.switch_to.active_element
     root = firefox.find_element(By.TAG_NAME, "tagahead-panel").shadow_root
-    row = root.find_element(By.CSS_SELECTOR, "[role=option][aria-label*=picture] .ta-tag")
+    root.find_element(By.CSS_SELECTOR, "[role=option][aria-label*=picture] .ta-tag")
     panel = root.find_element(By.CSS_SELECTOR, ".ta-panel:not([data-busy])")
     assert panel.size["width"] == 360
 
@@ -72,3 +73,17 @@ def test_the_main_flow_in_firefox(firefox, shared_server, website):
         expected.append(tag)
     person.has_taught(*expected)
     assert firefox.execute_script("return saved()") == expected
+
+    firefox.get(f"{website.url}/pages/uploads.html")
+    firefox.find_element(By.TAG_NAME, "input").send_keys(str(PHOTOS / "flower.jpg"))
+    field = firefox.find_element(By.NAME, "tags[]")
+    field.click()
+    root = firefox.find_element(By.TAG_NAME, "tagahead-panel").shadow_root
+    root.find_element(By.CSS_SELECTOR, "[role=option][aria-label*=flower]")
+    field.send_keys("by hand, longexpos")
+    root.find_element(By.CSS_SELECTOR, '.ta-typed [data-text="longexpos"]')
+    first = root.find_element(By.CSS_SELECTOR, ".ta-tag").get_attribute("data-text")
+    assert first.startswith("long exposure")
+    field.send_keys(Keys.DOWN, Keys.ENTER)
+    person.has_taught(*expected, "by hand", first)
+    assert field.get_property("value") == f"by hand, {first}, "

@@ -41,9 +41,11 @@ def test_a_file_that_is_no_image_is_named_and_typing_goes_on(shared_server, page
 
 
 def test_a_dropped_photo_offers_its_own_keywords_in_one_action(shared_server, page):
-    xmp = """<x:xmpmeta xmlns:x="adobe:ns:meta/"><r:RDF xmlns:r="http://www.w3.org/1999/02/22-rdf-syntax-ns#">
+    xmp = """<x:xmpmeta xmlns:x="adobe:ns:meta/">
+      <r:RDF xmlns:r="http://www.w3.org/1999/02/22-rdf-syntax-ns#">
       <r:Description xmlns:dc="http://purl.org/dc/elements/1.1/"><dc:subject><r:Bag>
-      <r:li>Summer Palace</r:li><r:li>trip 2011</r:li></r:Bag></dc:subject></r:Description></r:RDF></x:xmpmeta>"""
+      <r:li>Summer Palace</r:li><r:li>trip 2011</r:li></r:Bag></dc:subject>
+      </r:Description></r:RDF></x:xmpmeta>"""
     file = io.BytesIO()
     Image.open(PHOTOS / "china.jpg").save(file, "JPEG", xmp=xmp.encode(), quality=40)
     page.goto(shared_server.url)

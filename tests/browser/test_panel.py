@@ -151,7 +151,8 @@ def test_axe_has_no_serious_finding(panel, page, scheme):
 
 
 def test_the_pages_styles_do_not_reach_the_panel(visit):
-    style = "<style>* {font-size: 40px !important; --surface: red} tagahead-panel {display: none}</style>"
+    style = """<style>* {font-size: 40px !important; --surface: red}
+    tagahead-panel {display: none}</style>"""
     panel = visit(style + FORM, "input")
     panel.saw_pixels()
     look = "p => [getComputedStyle(p).fontSize, getComputedStyle(p).backgroundColor, p.offsetWidth]"

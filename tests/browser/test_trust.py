@@ -65,14 +65,15 @@ def test_the_page_learns_nothing_and_teaches_nothing(visit, shared_server, page,
     seen = page.evaluate(
         """async (server) => {
           const input = document.querySelector("input");
-          const press = (key) => input.dispatchEvent(new KeyboardEvent("keydown", {key, bubbles: true}));
-          ["ArrowDown", "Enter"].forEach(press);
+          for (const key of ["ArrowDown", "Enter"]) {
+            input.dispatchEvent(new KeyboardEvent("keydown", {key, bubbles: true}));
+          }
           document.execCommand("insertText", false, ", planted, ");
-          const signal = AbortSignal.timeout(1000);
+          const options = {mode: "no-cors", signal: AbortSignal.timeout(1000)};
           return [
             document.querySelector("tagahead-panel").shadowRoot,
             window.find("Philippa", false, false, true),
-            await fetch(`${server}/healthz`, {mode: "no-cors", signal}).then(() => true, () => false),
+            await fetch(`${server}/healthz`, options).then(() => true, () => false),
             document.documentElement.outerHTML + input.value + JSON.stringify(localStorage),
           ];
         }""",

@@ -1,7 +1,7 @@
 import { has, same, without } from "../tags";
 import type { Adapter, Widget } from "./adapter";
 import { Chips } from "./chips";
-import { replace, textOf } from "./editable";
+import { textOf } from "./editable";
 import { ALL_CHANGES, click, isShown, leave, pause, press, until } from "./gestures";
 import { SiteField } from "./site-field";
 import { spell } from "./spelling";
@@ -108,7 +108,7 @@ export class ChipField extends SiteField {
       if (event.isTrusted) touch(parts.some((part) => part && path.includes(part)));
     });
     on("beforeinput", (event) => {
-      if (!event.isTrusted || !isInInput(event)) return;
+      if (!this.isTypedByHand(event) || !isInInput(event)) return;
       touch(true);
       hasTyped = true;
       if (this.held === undefined || !event.cancelable) return;
@@ -164,7 +164,7 @@ export class ChipField extends SiteField {
     // Some widgets change their text when they gain focus.
     this.input.focus();
     if (textOf(this.input).trim() === text) return;
-    replace(this.input, 0, textOf(this.input).length, text);
+    this.write(0, textOf(this.input).length, text);
     press(this.input, "End", ["keyup"]);
   }
 

@@ -1,11 +1,13 @@
 import type { Field } from "../panel/field";
 import type { Adapter } from "./adapter";
+import { replace } from "./editable";
 import { isShown } from "./gestures";
 
 /** A tag field on someone else's page. */
 export abstract class SiteField implements Field {
   readonly most?: number;
   readonly least?: number;
+  private isWriting = false;
 
   constructor(
     readonly input: HTMLElement,
@@ -31,6 +33,20 @@ export abstract class SiteField implements Field {
 
   ownsArrows(): boolean {
     return this.input.matches("[list], [aria-expanded]") || this.lists().length > 0;
+  }
+
+  protected write(start: number, end: number, text: string): void {
+    this.isWriting = true;
+    try {
+      replace(this.input, start, end, text);
+    } finally {
+      this.isWriting = false;
+    }
+  }
+
+  /** A page's script can't cause a trusted `beforeinput`, but in Firefox our own writing does. */
+  protected isTypedByHand(beforeInput: Event): boolean {
+    return beforeInput.isTrusted && !this.isWriting;
   }
 
   abstract tags(): string[];

@@ -1,6 +1,6 @@
 import { has, same } from "../tags";
 import type { Syntax } from "./adapter";
-import { caretOf, replace, textOf } from "./editable";
+import { caretOf, textOf } from "./editable";
 import { pause, until } from "./gestures";
 import { SiteField } from "./site-field";
 import { SYNTAXES, spell, type Token, tokens } from "./spelling";
@@ -50,7 +50,7 @@ export class TextField extends SiteField {
     if (text.length <= most && length > most) {
       throw new Error(`The text would pass this site's ${most} characters.`);
     }
-    replace(this.input, start, end, entered);
+    this.write(start, end, entered);
     this.isTyping = false;
     // An editor that keeps its own copy of the text may put that back.
     await pause();
@@ -63,7 +63,7 @@ export class TextField extends SiteField {
     const token = this.tokens().findLast((token) => same(token.tag, tag));
     if (!token) return;
     const [after = ""] = /^[,;]? */.exec(textOf(this.input).slice(token.end)) ?? [];
-    replace(this.input, token.start, token.end + after.length, "");
+    this.write(token.start, token.end + after.length, "");
     this.isTyping = false;
     await pause();
   }
@@ -71,11 +71,10 @@ export class TextField extends SiteField {
   watch(onChange: (byHand: boolean) => void, signal: AbortSignal): void {
     const on = (type: string, listener: (event: Event) => void) =>
       this.input.addEventListener(type, listener, { signal });
-    // A script can cause a trusted `input`, but only a person causes `beforeinput`.
     let isByHand = false;
     let typedText = "";
     on("beforeinput", (event) => {
-      isByHand = event.isTrusted;
+      isByHand = this.isTypedByHand(event);
       if (!this.isTyping) onChange(false);
     });
     on("input", () => {
