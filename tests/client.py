@@ -1,5 +1,6 @@
 """A client of a live server, on the socket and over HTTP, as any program would write one."""
 
+from collections.abc import Sequence
 from typing import Any, Self
 
 import requests
@@ -16,7 +17,7 @@ class Client:
         server: Server,
         token: str | None = None,
         origin: str = "",
-        transport: str = "websocket",
+        transports: Sequence[str] = ("websocket",),
     ) -> None:
         self.url = server.url
         self.token = token or server.token
@@ -29,7 +30,7 @@ class Client:
         )
         self.socket.on("*", lambda event, message: self.heard.append((event, message)))
         self.socket.connect(
-            self.url, auth={"token": self.token}, transports=[transport], wait_timeout=PATIENCE
+            self.url, auth={"token": self.token}, transports=transports, wait_timeout=PATIENCE
         )
 
     def __enter__(self) -> Self:

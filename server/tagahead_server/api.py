@@ -1,7 +1,7 @@
 """The HTTP side: from each request to its route, and from each error to a ``Failure``."""
 
 from collections.abc import Callable
-from contextlib import nullcontext
+from contextlib import nullcontext, suppress
 from io import BytesIO
 from typing import Any
 
@@ -68,15 +68,29 @@ def _view(route: Route, people: People, pushes: Pushes) -> Callable[..., Respons
 
 def _arguments(route: Route, parts: dict[str, str]) -> dict[str, Any]:
     hints = route.hints
-    arguments = {name: msgspec.convert(parts[name], hints[name], strict=False) for name in parts}
+    arguments = {name: msgspec.convert(parts[name], hints[name]) for name in parts}
     if "query" in hints:
-        arguments["query"] = msgspec.convert(request.args.to_dict(), hints["query"], strict=False)
+        arguments["query"] = _query(hints["query"])
     if hints.get("body") is bytes:
         arguments["body"] = _body("a photo", limits.PHOTO_BYTES)
     elif "body" in hints:
         text = _body("a message", quotas.MESSAGE_BYTES) or b"{}"
         arguments["body"] = msgspec.convert(parse_json(text), hints["body"])
     return arguments
+
+
+def _query(kind: Any) -> Any:
+    """A value is text where its field takes that text, and else a number, ``true`` or ``false``."""
+    values: dict[str, object] = {**request.args.to_dict()}
+    for field in msgspec.structs.fields(kind):
+        if (text := request.args.get(field.name)) is not None:
+            try:
+                msgspec.convert(text, field.type)
+            except msgspec.ValidationError:
+                with suppress(msgspec.DecodeError):
+                    if isinstance(value := parse_json(text), int | float):
+                        values[field.name] = value
+    return msgspec.convert(values, kind)
 
 
 def _body(what: str, most: int) -> bytes:

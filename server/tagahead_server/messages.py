@@ -12,7 +12,7 @@ _NOT_BLANK = (
     r"\ufeff\ufffe\uffff]"
 )
 
-Id = Annotated[str, Meta(max_length=64)]
+Id = Annotated[str, Meta(max_length=64, pattern=r"^[^\u0000]*$")]  # PostgreSQL has no NUL in text.
 Tag = Annotated[str, Meta(max_length=limits.TAG_CHARACTERS)]
 NewTag = Annotated[Tag, Meta(min_length=1, extra_json_schema={"pattern": _NOT_BLANK})]
 """A tag that will be stored. ``tags.checked`` refuses a blank one, with a plainer message."""

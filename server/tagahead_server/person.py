@@ -21,12 +21,9 @@ from tagahead.tags import identity
 from tagahead_server import quotas
 from tagahead_server.services import Services
 from tagahead_server.session import Session
-from tagahead_server.threads import Line, Share, offload
+from tagahead_server.threads import Line, Share, give_way, offload
 
 T = TypeVar("T")
-
-MOST_APPLIED_ON_LOOP = 1000
-"""Past this many changed photos, a thread builds a new history, and typing isn't held up."""
 
 
 @dataclass
@@ -34,7 +31,6 @@ class Reading:
     """What a thread read for ``catch_up``. ``replica`` is set if it replaces the one held."""
 
     changes: Changes
-    was_reset: bool
     replica: Replica | None
     tokens: set[str]
     sessions: list[tuple[sessions.State, photos.Photo | None]]
@@ -119,7 +115,7 @@ class Person:
         if reading.replica:
             self._replica, self.new_words = reading.replica, {}
         else:
-            self._replica.apply(reading.changes)
+            self._replica.apply(reading.changes, give_way)
         self.version, self.tokens = reading.changes.version, reading.tokens
         for key, tag in reading.new_words.items():
             if key not in self.history.facets:
@@ -132,7 +128,7 @@ class Person:
             if session := self.sessions.get(state.id):
                 session.take(state, photo)
                 touched.append(session)
-        if reading.was_reset:
+        if reading.replica:
             for id in self.sessions.keys() - {state.id for state, _ in reading.sessions}:
                 del self.sessions[id]
         self._on_change(self, touched)
@@ -140,17 +136,13 @@ class Person:
     def _read(self, held: dict[str, sessions.State]) -> Reading:
         with self.services.database.read() as db:
             changes = histories.read_changes(db, self.user, self.version)
-            was_reset = changes.whole
             stale = {row.id for row in changes.photos}
-            kept = {} if was_reset else held
+            kept = {} if changes.whole else held
             states = {id: state for id, state in kept.items() if state.entry in stale}
             if held:
-                fresh = sessions.changed(db, self.user, 0 if was_reset else self.version)
+                fresh = sessions.changed(db, self.user, 0 if changes.whole else self.version)
                 states |= {state.id: state for state in fresh if state.id in held}
             found = photos.load(db, self.user, {state.entry for state in states.values()})
-            if not was_reset and len(changes.tags) > MOST_APPLIED_ON_LOOP:
-                version, changes = changes.version, histories.read_changes(db, self.user)
-                changes.version = version
             good = tokens.digests(db, self.user)
         known = self.services.pack.vocabulary.index
         used = dict.fromkeys(tag for tags in changes.tags.values() for tag in tags)
@@ -159,7 +151,7 @@ class Person:
         if replica:
             replica.history.completer()
         updates = [(state, found.get(state.entry)) for state in states.values()]
-        return Reading(changes, was_reset, replica, good, updates, new_words)
+        return Reading(changes, replica, good, updates, new_words)
 
     def _read_session(self, id: str) -> Session:
         with self.services.database.read() as db:

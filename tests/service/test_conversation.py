@@ -22,8 +22,10 @@ def test_the_socket_and_http_give_the_same_answer(client):
     assert client.post("suggest").ok
 
 
-def test_the_polling_transport_works_too(common):
-    with Client(common, transport="polling") as client:
+@pytest.mark.parametrize("transports", [["polling"], ["polling", "websocket"]], ids="+".join)
+def test_other_transports_work_too(common, transports):
+    with Client(common, transports=transports) as client:
+        assert client.socket.transport() == transports[-1]
         assert "sunset" in client.tags(prefix="sunse")
 
 
@@ -148,7 +150,8 @@ def test_a_bad_photo_gets_its_cause_and_the_session_goes_on(client):
         ("suggest", {"prefix": "\ud800"}, "bad_input"),
         ("suggest", {"prefix": b"bytes"}, "bad_input"),
         ("suggest", {"prefix": "x" * 3_000_000}, "too_large"),
-        ("suggest", {"session": "nope\x00"}, "not_found"),
+        ("suggest", {"session": "nope"}, "not_found"),
+        ("suggest", {"session": "\x00"}, "bad_input"),
         ("open", {"photo": "../nope"}, "not_found"),
         ("open", {"lat": float("nan")}, "bad_input"),
         ("accept", {"tag": "x"}, "bad_input"),

@@ -39,7 +39,7 @@ def test_the_first_releases_database_and_pack_still_serve(tmp_path):
     old_database(tmp_path / "home")
     args = ["--workers", 0, "--pack", STORED / "pack-1"]
     with Server(tmp_path / "home", args=args) as server, Client(server, TOKEN) as client:
-        assert client.tags(tags=["harbour"])[0] == "boat"
+        assert {"boat", "東京"} <= set(client.tags(tags=["harbour"]))
         assert client.tags(prefix="st j") == ["St. John's"]
         assert "gull" not in client.tags(prefix="gul")
         assert client.open(session=SESSION) == SESSION

@@ -1,7 +1,9 @@
 """A bare worker, as ``crew`` starts it. ``tagahead worker`` adds the supervision."""
 
 import logging
+import sys
 
+from tagahead.errors import TagaheadError
 from tagahead.settings import Settings
 from tagahead_worker.broker import redis_url
 from tagahead_worker.worker import work
@@ -10,4 +12,7 @@ logging.basicConfig(format="%(message)s")
 for package in ("tagahead", "tagahead_worker"):
     logging.getLogger(package).setLevel(logging.INFO)
 settings = Settings.from_env()
-work(settings, redis_url(settings))
+try:
+    work(settings, redis_url(settings))
+except TagaheadError as error:
+    sys.exit(str(error))

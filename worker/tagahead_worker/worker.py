@@ -15,7 +15,7 @@ from rq.serializers import JSONSerializer
 
 from tagahead.analyzers.pipeline import Pipeline
 from tagahead.encoder import memory, model
-from tagahead.errors import TagaheadError
+from tagahead.errors import TagaheadError, Unavailable
 from tagahead.pack import Pack
 from tagahead.settings import Settings
 from tagahead.store.blobs import open_blobs
@@ -73,7 +73,11 @@ class Worker(rq.SimpleWorker):
 def work(settings: Settings, redis_url: str) -> None:
     queues = Queues(redis_url, timeout=WORKER_SECONDS)
     bench = _set_up(settings, queues)
-    queues.wait(math.inf)
+    try:
+        queues.wait(3)
+    except Unavailable as error:
+        log.warning("a worker is waiting: %s", error)
+        queues.wait(math.inf)
     queues.report_model(ModelState())
     Worker(bench).work(logging_level="ERROR")
 

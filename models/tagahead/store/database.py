@@ -28,11 +28,6 @@ def new_id() -> str:
     return uuid4().hex
 
 
-def is_id(text: str) -> bool:
-    """Whether a client's text could be an id at all. PostgreSQL refuses to compare some text."""
-    return text.isascii() and text.isalnum()
-
-
 def upsert(db: sql.Connection, table: sql.Table) -> Any:
     """An INSERT with the ``on_conflict_do_…`` methods that both databases have."""
     return import_module(f"sqlalchemy.dialects.{db.dialect.name}").insert(table)

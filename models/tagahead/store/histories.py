@@ -1,6 +1,7 @@
 """A user's history, read from the database whole or as the changes since a version."""
 
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -67,8 +68,11 @@ class Replica:
         self._dismissals: Counter[str] = Counter()
         self.apply(whole)
 
-    def apply(self, changes: Changes) -> None:
-        for photo, tagged, taken, lat, lon, embedding in changes.photos:
+    def apply(self, changes: Changes, pause: Callable[[], None] = lambda: None) -> None:
+        """Calls ``pause`` every few milliseconds, so that an import needn't hold up typing."""
+        for count, (photo, tagged, taken, lat, lon, embedding) in enumerate(changes.photos, 1):
+            if count % 100 == 0:
+                pause()
             if photo in changes.tags and tagged is not None:
                 vector = vectors.from_bytes(embedding)
                 self.history.put(Entry(photo, changes.tags[photo], tagged, taken, lat, lon, vector))

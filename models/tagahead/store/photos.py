@@ -13,7 +13,7 @@ from tagahead.errors import NotFound
 from tagahead.facts import Facts
 from tagahead.store import tagging, vectors
 from tagahead.store.blobs import Blobs
-from tagahead.store.database import Change, Database, is_id, new_id, upsert
+from tagahead.store.database import Change, Database, new_id, upsert
 from tagahead.store.tables import analyses, photo_tags, photos, users
 from tagahead.tags import spelling
 
@@ -68,8 +68,7 @@ def add_upload(
 
 def find(db: sql.Connection, user: str, photo: str) -> sql.Row[Any]:
     """Another user's photo is as absent as one that never was."""
-    query = photos.select().filter_by(user=user, id=photo)
-    row = db.execute(query).first() if is_id(photo) else None
+    row = db.execute(photos.select().filter_by(user=user, id=photo)).first()
     if row is None:
         raise NotFound("there is no such photo")
     return row

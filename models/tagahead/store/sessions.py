@@ -12,7 +12,7 @@ import sqlalchemy as sql
 from tagahead import limits
 from tagahead.errors import NotFound, TooLarge
 from tagahead.store import photos, tagging
-from tagahead.store.database import Change, Database, is_id, new_id, upsert
+from tagahead.store.database import Change, Database, new_id, upsert
 from tagahead.store.tables import photos as photo_rows
 from tagahead.store.tables import sessions
 from tagahead.tags import identity, unique
@@ -47,8 +47,7 @@ class State(msgspec.Struct, omit_defaults=True):
 
 
 def load(db: sql.Connection, user: str, session: str) -> State:
-    query = sql.select(sessions.c.state).filter_by(user=user, id=session)
-    stored = db.scalar(query) if is_id(session) else None
+    stored = db.scalar(sql.select(sessions.c.state).filter_by(user=user, id=session))
     if stored is None:
         raise NotFound("there is no such session; open a new one")
     return msgspec.convert(stored, State)
