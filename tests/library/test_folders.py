@@ -60,13 +60,14 @@ def test_the_command_ends_with_what_it_could_not_read(library):
     library.write("text.jpg", "no image")
     library.write("alone.xmp", xmp("lost"))
     library.write("bare.nef", "raw")
+    library.write("layers.psd", "8BPS")
     library.write("list.csv", "file,tags\ngood.jpg,unasked\n")
     library.write("settings.json", "{not ours")
     (library.folder / "loop").symlink_to(library.folder)
     os.mkfifo(library.folder / "pipe.jpg")
     result = library.run("import", "--no-wait", library.folder)
     assert result.stdout == "1 photo: 1 new\n"
-    for said in ("Couldn't read (4)", "good.jpg.xmp: the XMP is damaged", "text.jpg: not an image"):
+    for said in ("Couldn't read (5)", "good.jpg.xmp: the XMP is damaged", "text.jpg: not an image"):
         assert said in result.stderr
     for said in ("alone.xmp: there is no photo", "bare.nef: a RAW", "unless you name it"):
         assert said in result.stderr

@@ -31,7 +31,8 @@ def _title(photo: Details) -> str:
 
 
 def _description(photo: Details) -> str:
-    return spelling(photo.description or photo.title or ", ".join(photo.tags[:5]))
+    """Without semicolons, at which some spreadsheets would start a cell, and perhaps a formula."""
+    return spelling(photo.description or photo.title or ", ".join(photo.tags[:5])).replace(";", ",")
 
 
 SITES = {

@@ -1,12 +1,14 @@
 """The first half of an import: tags, times and places. Photos are left pending for the workers."""
 
 import hashlib
+import logging
 from collections import Counter
 from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from filelock import FileLock
+from filelock import FileLock, Timeout
 
 from tagahead.library import files, records
 from tagahead.library.intake import Intake
@@ -19,6 +21,8 @@ from tagahead.store.blobs import open_blobs
 from tagahead.store.database import Database
 from tagahead.store.library import batches
 from tagahead.store.library_imports import Update
+
+log = logging.getLogger(__name__)
 
 PHOTOS_A_TRANSACTION = 500
 
@@ -105,9 +109,17 @@ def _fate(update: Update, before: tuple[str | None, str | None] | None) -> str:
     return "moved" if digest and update.columns.get("source", source) != source else "changed"
 
 
-def _turn(settings: Settings, user: str) -> FileLock:
+@contextmanager
+def _turn(settings: Settings, user: str) -> Iterator[None]:
     """Two imports at once would each add the same new photo."""
     folder = settings.home / "run"
     settings.home.mkdir(0o700, parents=True, exist_ok=True)
     folder.mkdir(0o700, exist_ok=True)
-    return FileLock(folder / f"import-{hashlib.sha256(user.encode()).hexdigest()[:16]}.lock")
+    lock = FileLock(folder / f"import-{hashlib.sha256(user.encode()).hexdigest()[:16]}.lock")
+    try:
+        held = lock.acquire(timeout=1)
+    except Timeout:
+        log.info("waiting for another import to finish reading")
+        held = lock.acquire()
+    with held:
+        yield

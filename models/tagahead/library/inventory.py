@@ -11,6 +11,7 @@ from tagahead.library.files import File, Reader, Report
 from tagahead.progress import progress
 
 _TABLE_SUFFIXES = {".csv", ".tsv", ".jsonl", ".ndjson"}
+_UNREADABLE_SUFFIXES = {".jxl", ".jp2", ".psd", ".psb", ".xcf", ".exr"}
 _DARKTABLE_DUPLICATE = re.compile(r"_\d\d(\.\w+\.xmp)$")
 _UNDECODED = re.compile("[\ud800-\udfff]")
 
@@ -55,6 +56,8 @@ def take_inventory(paths: Iterable[Path], reader: Reader, report: Report) -> Inv
             found.sidecars[file.path] = file
         elif suffix == ".json":
             found.records[file.path] = file
+        elif suffix in _UNREADABLE_SUFFIXES:
+            report(f"{file.path}: {suffix} images can't be read")
         elif file.zipped:
             return
         elif suffix == ".zip" and (file.path in found.named or files.is_export(file)):
