@@ -116,3 +116,11 @@ def test_the_doctor_passes_sound_parts_and_names_a_broken_plugin(common, trouble
     assert "trouble:missing" in done.stdout
     assert set(verdicts.values()) == {"ok"}, done.stdout
     assert done.returncode == 1
+
+
+def test_a_newcomer_finds_the_page_a_sample_and_the_extension(common, client):
+    assert "<title>" in requests.get(common.url).text
+    sample = requests.get(f"{common.url}/api/v1/samples").json()[0]
+    assert client.upload(requests.get(f"{common.url}/api/v1/samples/{sample}").content)
+    folder = Path(common.cli("extension").stdout.strip())
+    assert json.loads((folder / "manifest.json").read_text())["manifest_version"] == 3

@@ -172,4 +172,4 @@ def test_logs_and_metrics_hold_no_token_or_tag(common, client):
     for text in (metrics, common.log.read_text()):
         assert "hushword" not in text
         assert client.token not in text
-    assert "Traceback" not in common.log.read_text()
+    assert "a request failed" not in common.log.read_text()
