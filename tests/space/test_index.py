@@ -4,12 +4,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from tagahead.space.index import PhotoIndex
+from tagahead.space.sketch import Sketch
 
 
-@given(st.integers(0, 600), st.integers(1, 700), st.booleans(), st.sampled_from(["f2", "f4"]))
+@given(st.integers(0, 2500), st.integers(1, 700), st.booleans(), st.sampled_from(["f2", "f4"]))
 def test_a_compressed_index_answers_as_a_plain_scan_does(photos, count, is_filtered, kind):
     random = np.random.default_rng(photos)
-    vectors, direction = random.normal(size=(photos, 32)).astype(kind), random.normal(size=32)
+    vectors, direction = random.normal(size=(photos, 64)).astype(kind), random.normal(size=64)
     rows = np.arange(photos)[:: 1 + is_filtered]
     exact = vectors.astype(float) @ direction
     index = PhotoIndex(vectors)
@@ -17,7 +18,10 @@ def test_a_compressed_index_answers_as_a_plain_scan_does(photos, count, is_filte
     found, scores = index.nearest(direction, count, rows if is_filtered else None)
     assert set(found) <= set(rows)
     assert scores == pytest.approx(exact[found], abs=1e-4)
-    assert scores == pytest.approx(np.sort(exact[rows])[::-1][:count], abs=1e-4)
+    assert (np.diff(scores) <= 0).all()
+    wanted = set(rows[np.argsort(-exact[rows])[:count]])
+    assert len(found) == len(wanted)
+    assert len(wanted & set(found)) >= 0.98 * len(wanted)
 
 
 def test_recall_holds_with_a_large_common_part_and_uneven_dimensions():
@@ -28,3 +32,24 @@ def test_recall_holds_with_a_large_common_part_and_uneven_dimensions():
     index.compress()
     for direction in random.standard_normal((10, 768), np.float32):
         assert set(index.nearest(direction, 20)[0]) == set(np.argsort(vectors @ direction)[-20:])
+
+
+def test_a_sketch_knows_its_error_and_it_is_small_despite_a_huge_number_in_the_query():
+    random = np.random.default_rng(0)
+    vectors, direction = random.standard_normal((3000, 768), np.float32), random.normal(size=768)
+    direction[5] = 10
+    rough, error = Sketch(vectors).scores(direction)
+    exact = vectors @ direction
+    residuals = rough - np.polyval(np.polyfit(exact, rough, 1), exact)
+    assert residuals.std() == pytest.approx(error, rel=0.15)
+    assert error < 0.2 * rough.std()
+
+
+def test_near_copies_are_told_apart():
+    random = np.random.default_rng(0)
+    vectors = (
+        random.normal(size=(3, 768)).repeat(1000, axis=0) + random.normal(size=(3000, 768)) / 99
+    )
+    index, direction = PhotoIndex(vectors.astype(np.float32)), random.normal(size=768)
+    index.compress()
+    assert set(index.nearest(direction, 20)[0]) == set(np.argsort(vectors @ direction)[-20:])

@@ -29,8 +29,9 @@ def draw(report: Report) -> dict[str, bytes]:
 
 
 def _svg(plot: Callable[[Axes], None]) -> bytes:
-    style = {"svg.fonttype": "none", "svg.hashsalt": "", "text.parse_math": False}
-    with matplotlib.rc_context(style):
+    with matplotlib.rc_context(
+        {"svg.fonttype": "none", "svg.hashsalt": "", "text.parse_math": False}
+    ):
         figure = Figure(figsize=(5.6, 4.2), layout="constrained")
         axes = figure.add_subplot()
         plot(axes)

@@ -8,6 +8,7 @@ a gain, the best photos along the direction are *refined* by the pack's kernel r
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+import numkong
 import numpy as np
 
 from tagahead import prototypes
@@ -51,8 +52,6 @@ class Relevance:
 
     def refined(self, photos: Floats, rows: Array) -> Floats:
         """Shape (photos, rows), on the scale of ``(photos - mean) @ directions(rows).T``."""
-        import numkong
-
         picture = self._picture
         centred = unit(photos - picture["center"])
         steps = np.maximum(np.abs(centred).max(axis=1, keepdims=True), 1e-12) / 127
@@ -68,9 +67,7 @@ class Relevance:
         return regression + _ROOT_SHARE_WEIGHT * np.sqrt(share) + _COSINE_WEIGHT * cosines
 
     @cached_property
-    def _prototypes(self) -> object:
-        import numkong
-
+    def _prototypes(self) -> numkong.PackedMatrix:
         return numkong.dots_pack(self._picture["prototypes"], dtype="int8")
 
     @cached_property
