@@ -58,7 +58,7 @@ def test_held_out_days_are_whole_and_come_after_the_history():
 
 def test_rows_without_an_owner_are_parted_at_random():
     training, test = split([Row(id, ["tag"]) for id in range(1000)])
-    assert 150 < len(test) < 250
+    assert len(test) == 200
     assert sorted(row.id for row in training + test) == list(range(1000))
 
 

@@ -20,12 +20,13 @@ def split(rows: list[Row]) -> tuple[list[Row], list[Row]]:
     """
     random = Random(0)
     days: dict[str, dict[int, list[int]]] = defaultdict(lambda: defaultdict(list))
-    held: list[list[int]] = []
+    loose = []
     for at, row in enumerate(rows):
         if row.owner and (time := row.uploaded or row.taken):
             days[row.owner][time.toordinal()].append(at)
-        elif random.random() < SHARE:
-            held.append([at])
+        else:
+            loose.append(at)
+    held = [[at] for at in random.sample(loose, round(len(loose) * SHARE))]
     for own in days.values():
         count = int(len(own) * SHARE + random.random())
         held += [own[day] for day in sorted(own, reverse=True)[:count]]
