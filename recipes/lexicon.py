@@ -5,28 +5,25 @@ from pathlib import Path
 import numpy as np
 
 from recipes import facets
-from recipes.vocabulary import Word, place_tags, words
+from recipes.vocabulary import place_tags, words
 from recipes.words import lists, meanings
 from recipes.words.places import Place, km_between
 from recipes.words.stems import listed_pairs, stems
 from recipes.words.usage import Use, usage
+from recipes.words.word import Word
 from tagahead import arrays
 from tagahead.encoder.words import embed_words
 from tagahead.settings import Settings
-from tagahead.words.facets import FACET_HEAD, FACETS, Facet, from_vectors
+from tagahead.words.facets import FACET_HEAD, FACETS, Facet
 from tagahead.words.lexicon import LEXICON, POSITION_STEP, Trait
 
 
 def build(data: Path) -> None:
     found = words(data)
     _inherit(found)
+    _translate(found, usage(data))
     known = {word.spelling: word.facet for word in found.values() if word.general and word.facet}
-    head = facets.fit(data, known)
-    unknown = [word for word in found.values() if not word.facet]
-    vectors = embed_words(Settings.from_env(), [word.spelling for word in unknown])
-    for word, facet in zip(unknown, from_vectors(vectors, head), strict=True):
-        word.facet = facet
-    arrays.save(FACET_HEAD, head)
+    arrays.save(FACET_HEAD, facets.fit(data, known))
     arrays.save(LEXICON, tables(data))
 
 
@@ -42,12 +39,26 @@ def _inherit(found: dict[str, Word]) -> None:
             word.facet = Facet.GENERIC_OBJECT_CLASS if is_basic else head.facet
 
 
+def _translate(found: dict[str, Word], uses: dict[str, Use]) -> None:
+    """A word that no source explains, such as ``perro``, is like the nearest common English one."""
+    unknown = [word for word in found.values() if not word.facet]
+    english = [w for key, w in found.items() if w.sense and uses.get(key, Use()).is_shared(15)]
+    sides = []
+    for side in (unknown, english):
+        vectors = embed_words(Settings.from_env(), [word.spelling for word in side])
+        sides.append(arrays.unit(vectors - vectors.mean(axis=0)))
+    for word, nearest in zip(unknown, (sides[0] @ sides[1].T).argmax(axis=1), strict=True):
+        word.facet = english[nearest].facet
+        if word.source == "foreign":
+            word.traits |= english[nearest].traits & (Trait.PERSONAL | Trait.APE | Trait.SOLEMN)
+
+
 def tables(data: Path) -> arrays.Arrays:
     found, uses, stem_of = words(data), usage(data), stems(data)
     keys = sorted(found)
     rows = {key: row for row, key in enumerate(keys)}
     listed = [found[key] for key in keys]
-    parents = _parents(found, stem_of)
+    parents = _parents(found, stem_of, uses)
     namesakes = place_tags(data).namesakes
     places = [found[key].place or namesakes.get(key) for key in keys]
     positions = np.array([(place and place.position) or (0, 0, 0) for place in places]).T
@@ -81,7 +92,9 @@ def _traits(key: str, word: Word) -> Trait:
     return traits
 
 
-def _parents(found: dict[str, Word], stem_of: dict[str, str]) -> dict[str, str]:
+def _parents(
+    found: dict[str, Word], stem_of: dict[str, str], uses: dict[str, Use]
+) -> dict[str, str]:
     """The next broader word of each word that has one."""
     parents: dict[str, str] = {}
     everyday = set(meanings.everyday().values())
@@ -89,8 +102,10 @@ def _parents(found: dict[str, Word], stem_of: dict[str, str]) -> dict[str, str]:
         if word.place:
             # A namesake elsewhere may own the name of a region, as the country does Georgia's.
             options = [outer.key for outer in word.place.outward() if _means(found, outer)]
+        elif {key, stem_of[key]} & lists.keys("kinds", "no broader"):
+            options = []
         elif word.sense:
-            options = [meanings.kind_of(key, word.sense) or ""]
+            options = [meanings.sure_kind(word.sense, uses) or ""]
         else:
             head = stem_of.get(word.head or "", "")
             options = [head] if head in everyday and word.source != "compound" else []

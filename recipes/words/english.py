@@ -2,6 +2,7 @@
 
 import importlib
 import pkgutil
+import re
 from functools import cache
 from importlib.resources import files
 
@@ -25,6 +26,14 @@ def zipf(text: str) -> float:
 def foreign_zipf(word: str) -> float:
     """The same, in whichever other language uses the word most."""
     return max(zipf_frequency(word, language) for language in _LANGUAGES)
+
+
+def is_foreign(word: str) -> bool:
+    """Whether this is a fairly common word of another language, and far rarer in English."""
+    if re.fullmatch("[\u3040-\u30ff\u4e00-\u9fff]+", word):
+        return True
+    common = foreign_zipf(word)
+    return len(word) > 3 and 3.0 < common < 5.7 and common > zipf(word) + 1.1
 
 
 @cache
@@ -51,8 +60,10 @@ def names(kind: str) -> frozenset[str]:
 def common_senses(key: str) -> list[Sense]:
     """The senses in which a word, or else its singular or its verb, is no proper name."""
     net = wordnet()
-    for base in (key, net.base(key, "n"), net.base(key, "v")):
-        senses = [sense for sense in net.get(base or "") if not sense.synset.is_instance]
+    for base, parts in ((key, "nav"), (net.base(key, "n"), "n"), (net.base(key, "v"), "v")):
+        senses = [
+            s for s in net.get(base or "") if s.synset.pos in parts and not s.synset.is_instance
+        ]
         if senses := [s for s in senses if not s.lemma.startswith(("genus ", "family ", "order "))]:
             return senses
     return []

@@ -3,6 +3,7 @@
 A file has ``[sections]`` of entries, parted by commas or line ends. ``#`` starts a comment line.
 """
 
+import re
 from functools import cache
 from pathlib import Path
 
@@ -25,3 +26,8 @@ def sections(name: str) -> dict[str, list[str]]:
 @cache
 def keys(name: str, section: str) -> frozenset[str]:
     return frozenset(map(identity, sections(name)[section]))
+
+
+def groups(section: str) -> list[list[str]]:
+    """The entries ``name = other | other`` of a section of the synonyms, each as its names."""
+    return [re.split(" [=|] ", entry) for entry in sections("synonyms")[section]]

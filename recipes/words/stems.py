@@ -8,7 +8,7 @@ from pathlib import Path
 from scipy.cluster.hierarchy import DisjointSet
 
 from recipes.vocabulary import place_tags, words
-from recipes.words import lists
+from recipes.words import english, lists
 from recipes.words.usage import Use, usage
 from recipes.words.wordnet import Synset, wordnet
 from tagahead.tags import identity, search_form
@@ -23,9 +23,8 @@ _BRITISH = (
 
 def listed_pairs(section: str) -> Iterator[tuple[str, str]]:
     """Keys of another name and of the name that it stands for."""
-    for entry in lists.sections("synonyms")[section]:
-        name, others = entry.split(" = ")
-        yield from ((identity(other), identity(name)) for other in others.split(" | "))
+    for name, *others in lists.groups(section):
+        yield from ((identity(other), identity(name)) for other in others)
 
 
 def stems(data: Path) -> dict[str, str]:
@@ -47,15 +46,15 @@ def stems(data: Path) -> dict[str, str]:
             key,
         )
 
-    return {key: max(group, key=preference) for group in groups.subsets() for key in sorted(group)}
+    chosen = [(max(group, key=preference), group) for group in groups.subsets()]
+    return {key: stem for stem, group in chosen for key in group}
 
 
 def _singular(key: str) -> str | None:
     if key in lists.keys("synonyms", "not plurals"):
         return None
-    return wordnet().base(key, "n") or (
-        key[:-1] if re.search("...[^sui]s$", key) and not wordnet().get(key) else None
-    )
+    looks_plural = re.search("...[^sui]s$", key) and not wordnet().get(key)
+    return wordnet().base(key, "n") or (key[:-1] if looks_plural else None)
 
 
 def _pairs(data: Path) -> Iterator[tuple[str, str]]:
@@ -65,25 +64,26 @@ def _pairs(data: Path) -> Iterator[tuple[str, str]]:
     yield from place_tags(data).translated.items()
     synonyms: dict[Synset, list[str]] = defaultdict(list)
     for key, word in found.items():
-        plain = found.get(search_form(key))
-        if plain and (
-            word.place and plain.place or word.source == plain.source == "foreign" and len(key) > 4
-        ):
+        plain = found.get(search_form(key), word)
+        are_foreign = word.source == plain.source == "foreign" and len(key) > 4
+        if are_foreign or (word.place and plain.place):
             yield key, search_form(key)
         if word.place:
             continue
         if (singular := _singular(key)) in found and not found[singular].place:
             yield key, singular
         for british, american in _BRITISH:
-            other = found.get(variant := re.sub(british, american, key))
-            if other and (word.sense and word.sense.synset) is (other.sense and other.sense.synset):
+            variant = re.sub(british, american, key)
+            if variant != key and variant in found and _mean_the_same(key, variant):
                 yield key, variant
-        sense = word.sense
-        if (
-            sense
-            and sense.rank == 0
-            and sense.synset.topic in ("animal", "plant", "food", "artifact")
-        ):
-            synonyms[sense.synset].append(key)
+        senses = wordnet().get(key)
+        if len(senses) == 1 and senses[0].synset.topic in ("animal", "plant", "food", "artifact"):
+            synonyms[senses[0].synset].append(key)
     for first, *others in synonyms.values():
         yield from ((other, first) for other in others)
+
+
+def _mean_the_same(*keys: str) -> bool:
+    """Phrases that the dictionary lacks are taken to."""
+    one, other = ({sense.synset for sense in english.common_senses(key)} for key in keys)
+    return bool(one & other) or not (one or other)

@@ -30,6 +30,10 @@ class Use:
     positions: list[tuple[float, float]] = field(default_factory=list)
     spellings: Counter[str] = field(default_factory=Counter)
 
+    def is_shared(self, owners: int) -> bool:
+        """Whether this many use it, and not only at the few places that some sets cover."""
+        return self.owners >= owners and self.worldwide >= owners - 1
+
     def spaced(self) -> str:
         """The commonest way that it was typed with spaces, in lower case; empty if it never was."""
         return next((text.lower() for text, _ in self.spellings.most_common() if " " in text), "")

@@ -106,6 +106,8 @@ class WordNet:
             and base != key
             and any(s.synset.pos == pos and not s.synset.is_instance for s in self.get(base))
         ]
+        if self._irregular.get((pos, key)) in bases:
+            return self._irregular[pos, key]
         return max(bases, key=lambda base: sum(s.uses for s in self.get(base)), default=None)
 
     def get(self, key: str) -> list[Sense]:
@@ -116,7 +118,8 @@ class WordNet:
         return (line for line in text.splitlines() if not line.startswith(" "))
 
     def _read_synsets(self) -> dict[tuple[str, str], Synset]:
-        synsets, pointers = {}, []
+        synsets = {}
+        pointers: list[tuple[Synset, list[str]]] = []
         for pos, name in _FILES.items():
             for line in self._lines(f"data.{name}"):
                 head, gloss = line.split("|", 1)
@@ -126,8 +129,8 @@ class WordNet:
                 synset = Synset(pos, _TOPICS.get(int(topic), name), lemmas, gloss.split('"')[0])
                 synsets[pos, offset] = synset
                 for at in range(end + 1, end + 1 + 4 * int(rest[end]), 4):
-                    pointers.append((synset, *rest[at : at + 3]))
-        for synset, symbol, offset, pos in pointers:
+                    pointers.append((synset, rest[at : at + 3]))
+        for synset, (symbol, offset, pos) in pointers:
             if target := synsets.get((pos.replace("s", "a"), offset)):
                 synset.links[symbol].append(target)
         return synsets

@@ -59,6 +59,9 @@ _DATE = re.compile(
 )
 _DATED = re.compile(rf"(?:\d\d?)?(\D{{3,}}){_YEAR}|{_YEAR}(\D{{3,}})")
 
+SITE_TITLES = {"cape", "fort", "glen", "isle", "lake", "loch", "mount", "mt", "port", "river"}
+_SITE_KINDS = {"abbey", "bridge", "castle", "cathedral", "church", "museum", "palace", "temple"}
+
 
 def classify(tags: Sequence[str], vectors: Array | None = None) -> list[Facet]:
     """The facet of each tag: from the lexicon, else its form, its vector or its last word.
@@ -66,15 +69,16 @@ def classify(tags: Sequence[str], vectors: Array | None = None) -> list[Facet]:
     Args:
         vectors: Text vectors of the tags, shape (len(tags), 768); rows of zeros where unknown.
     """
-    found = [_known(identity(tag)) for tag in tags]
-    if vectors is not None:
+    found = [_known(tag) for tag in tags]
+    if vectors is not None and None in found:
         asked = [at for at, facet in enumerate(found) if facet is None and vectors[at].any()]
-        for at, facet in zip(asked, from_vectors(vectors[asked], _head()), strict=True):
+        for at, facet in zip(asked, _from_vectors(vectors[asked]), strict=True):
             found[at] = facet
     return [facet or _from_words(tag) for tag, facet in zip(tags, found, strict=True)]
 
 
-def from_vectors(vectors: Array, head: Arrays) -> list[Facet]:
+def _from_vectors(vectors: Array) -> list[Facet]:
+    head = _head()
     scores = arrays.unit(vectors) @ head["weights"] + head["bias"]
     return [FACETS[number] for number in head["facets"][scores.argmax(axis=1)]]
 
@@ -89,7 +93,8 @@ def _listed(key: str) -> Facet | None:
     return None if number is None else FACETS[number]
 
 
-def _known(key: str) -> Facet | None:
+def _known(tag: str) -> Facet | None:
+    key = identity(tag)
     if _DATE.fullmatch(key):
         return Facet.SPECIFIC_TIME
     if facet := _listed(key):
@@ -98,7 +103,21 @@ def _known(key: str) -> Facet | None:
         undated = _listed(dated[1] or dated[2])
         is_time = undated is not None and undated.group == "when"
         return Facet.SPECIFIC_TIME if is_time else Facet.SPECIFIC_EVENT_INSTANCE
-    return None
+    return Facet.SPECIFIC_LOCATION if tag[:1].isupper() and _names_site(words(tag)) else None
+
+
+def _names_site(parts: list[str]) -> bool:
+    """As ``River Dart`` and ``Norham Castle`` do, but not ``Red Barn``."""
+    if len(parts) < 2 or not parts[-1][0].isupper():
+        return False
+    lexicon = Lexicon.load()
+    *first, last = keys = [identity(part) for part in parts]
+    if keys[0] in SITE_TITLES:
+        return True
+    is_site = _listed(last) is Facet.GENERIC_LOCATION or last in _SITE_KINDS
+    return is_site and any(
+        lexicon.traits(key) & (Trait.GENERAL | Trait.PLACE) != Trait.GENERAL for key in first
+    )
 
 
 def _from_words(tag: str) -> Facet:

@@ -83,11 +83,16 @@ class Lexicon:
         if len(parts) == 1 and key.isalpha():
             return Trait(found | self._traits[parts[0]] & ~Trait.GENERAL.value)
         for part in parts:
-            found |= self._traits[part] & INHERITED.value
-            # A short name turns up inside other words by chance.
-            if len(self._keys[part]) > 4 or len(parts) == 1:
+            # A short word turns up by chance among rare ones, as "cock" does in "hancock".
+            is_long = len(self._keys[part]) > 4 or len(parts) == 1
+            others = (self._traits[other] for other in parts if other != part)
+            if is_long or all(traits & Trait.GENERAL.value for traits in others):
+                found |= self._traits[part] & INHERITED.value
+            if is_long:
                 found |= self._traits[part] & Trait.PLACE.value
-        return Trait(found | self._traits[parts[-1]] & Trait.PERSON.value if parts else found)
+        if parts:
+            found |= self._traits[parts[-1]] & Trait.PERSON.value
+        return Trait(found)
 
     def stem(self, key: str) -> str:
         """What near-duplicates share: ``tree`` and ``trees``, ``grey`` and ``gray``."""
