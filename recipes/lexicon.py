@@ -7,7 +7,7 @@ import numpy as np
 from recipes import facets
 from recipes.vocabulary import place_tags, words
 from recipes.words import lists, meanings
-from recipes.words.places import Place, km_between
+from recipes.words.places import Place
 from recipes.words.stems import listed_pairs, stems
 from recipes.words.usage import Use, usage
 from recipes.words.word import Word
@@ -15,6 +15,7 @@ from tagahead import arrays
 from tagahead.encoder.words import embed_words
 from tagahead.settings import Settings
 from tagahead.words.facets import FACET_HEAD, FACETS, Facet
+from tagahead.words.gazetteer import km_between
 from tagahead.words.lexicon import LEXICON, POSITION_STEP, Trait
 
 

@@ -4,11 +4,12 @@ from collections import defaultdict
 from dataclasses import replace
 
 from recipes.words import english, lists
-from recipes.words.places import COUNTRY_WEIGHT, Place, extent, km_between, places
+from recipes.words.places import COUNTRY_WEIGHT, Place, extent, places
 from recipes.words.sites import sites
 from recipes.words.usage import Use
 from recipes.words.wordnet import wordnet
 from tagahead.tags import identity, search_form
+from tagahead.words.gazetteer import km_between
 
 _USUAL_TAG = {"unitedstates": "usa", "unitedkingdom": "uk"}
 

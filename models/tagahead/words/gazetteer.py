@@ -24,6 +24,12 @@ _DISTRICT_KM = 0.8
 _BORDER_ERROR_KM = 2.0
 
 
+def km_between(a: tuple[float, ...], b: tuple[float, ...]) -> float:
+    """Between two (latitude, longitude) pairs, on a flat map: rough across a continent."""
+    east = ((a[1] - b[1] + 180) % 360 - 180) * math.cos(math.radians((a[0] + b[0]) / 2))
+    return _KM_PER_DEGREE * math.hypot(a[0] - b[0], east)
+
+
 def town_radius(population: ArrayLike) -> Array:
     """How far, in km, the built-up area of a town of this size reaches."""
     return np.sqrt(np.asarray(population) / (math.pi * _PEOPLE_PER_KM2))
