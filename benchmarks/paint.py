@@ -3,9 +3,11 @@
 The key's own time stamp starts the clock. The answer crosses the content script, the service
 worker, the socket and the server, and the clock stops once the frame that shows the new rows has
 been drawn. The baseline is the frame that shows the letter in the same page with the extension off.
+Chromium is headless and draws in software, at 60 frames a second.
 """
 
 import tempfile
+from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
@@ -16,8 +18,10 @@ from tests.browser import chromium
 from tests.browser.website import Website
 from tests.live import Server
 
-WORDS = ["architecture", "golden gate", "lake", "summer palace", "reflection", "mountian"] * 4
-PAGE = b'<!doctype html><img src="/photos/china.jpg" width="400"><p><input name="tags">'
+WORDS = ["architecture", "golden gate", "lake", "summer palace", "reflection", "mountian"] * 2
+THUMBNAIL = b'<div><img src="/photos/flower.jpg" width="60">' + b"<b>word</b> " * 23 + b"</div>"
+FORM = b'<!doctype html><img src="/photos/china.jpg"><p><input name="tags"></p>'
+PAGES = {"a plain form": FORM, "a page of 5,000 elements": FORM + THUMBNAIL * 200}
 CLOCK = """() => {
   let pressed;
   addEventListener("keydown", (event) => { pressed = event.timeStamp; }, true);
@@ -31,7 +35,7 @@ CLOCK = """() => {
     const list = window.panelUnderTest?.querySelector("[role=listbox]");
     if (!list) return addEventListener("input", drawn, {once: true});
     new MutationObserver((_, observer) => (observer.disconnect(), drawn()))
-      .observe(list, {childList: true});
+      .observe(list, {childList: true, subtree: true, attributes: true});
   });
 }"""
 
@@ -59,24 +63,29 @@ def run() -> list[Figure]:
         Server(Path(folder) / "home") as server,
         chromium.launch(Path(folder) / "profile", [website.server_port]) as extension,
     ):
-        website.extra["/"] = PAGE
         page = extension.context.new_page()
-        page.goto(website.url)
-        page.click("input")
-        bare = _type(page)
         extension.pair(server.url, server.token)
+
+        def time_pages(is_on: bool) -> Iterator[list[float]]:
+            for html in PAGES.values():
+                website.extra["/"] = html
+                page.goto(website.url)
+                page.click("input")
+                if is_on:
+                    chromium.Panel(page).saw_pixels()
+                yield _type(page)
+
+        bare = list(time_pages(False))
         extension.turn_on(website.url)
-        page.reload()
-        page.click("input")
-        chromium.Panel(page).saw_pixels()
-        ours = _type(page)
+        ours = list(time_pages(True))
     return [
         Figure(
-            f"Key to painted list, {share}th percentile (baseline: key to painted letter)",
-            float(np.percentile(ours, share)),
+            f"Key to painted list on {name}, p{share} (baseline: to the painted letter)",
+            float(np.percentile(times, share)),
             "ms",
-            float(np.percentile(bare, share)),
+            float(np.percentile(baseline, share)),
             target,
         )
+        for name, times, baseline in zip(PAGES, ours, bare, strict=True)
         for share, target in [(50, ""), (95, "< 30 ms")]
     ]

@@ -4,7 +4,7 @@
  */
 
 function outline(tag: string): string {
-  const folded = tag.normalize("NFKC").toLowerCase();
+  const folded = tag.normalize("NFKC").toUpperCase().toLowerCase();
   const kept = folded.match(/[\p{L}\p{N}\p{M}\p{S}]|(?<=\p{L})#|(?<=\d)\.(?=\d)/gu);
   return kept?.join("") ?? folded.trim();
 }

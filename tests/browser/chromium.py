@@ -59,6 +59,15 @@ class Extension:
             [f"{parts.scheme}://{parts.netloc}", patterns],
         )
 
+    def click_button(self, over: Page) -> None:
+        """Clicks the toolbar button, which lets the extension look at that one tab."""
+        assert self.context.browser
+        debugger = self.context.browser.new_browser_cdp_session()
+        tabs = debugger.send("Target.getTargets", {"filter": [{"type": "tab"}]})["targetInfos"]
+        [tab] = [tab["targetId"] for tab in tabs if tab["url"] == over.url]
+        debugger.send("Extensions.triggerAction", {"id": self.id, "targetId": tab})
+        debugger.detach()
+
     def popup(self, over: Page) -> Page:
         """The popup's page, as it is when ``over`` is the current tab."""
         popup = self.context.new_page()
@@ -81,6 +90,7 @@ def launch(profile: Path, public_ports: list[int]) -> Iterator[Extension]:
             args=[
                 f"--load-extension={folder}",
                 f"--ip-address-space-overrides={public}",
+                "--enable-unsafe-extension-debugging",
                 "--no-proxy-server",
                 "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost",
             ],

@@ -48,7 +48,7 @@ def npm_tools():
 @pytest.fixture(scope="package")
 def website(npm_tools):
     with Website() as running:
-        running.extra["/frameworks.js"] = tools.bundle_frameworks()
+        running.extra["/frameworks.js"] = tools.bundle("frameworks.js", "frameworks")
         yield running
 
 

@@ -1,8 +1,6 @@
-import AutoComplete from "primevue/autocomplete";
-import PrimeVue from "primevue/config";
-import { createElement } from "react";
-import { createRoot } from "react-dom/client";
-import Creatable from "react-select/creatable";
-import { createApp, h, ref } from "vue";
-
-window.frameworks = { AutoComplete, PrimeVue, createElement, createRoot, Creatable, createApp, h, ref };
+export { default as AutoComplete } from "primevue/autocomplete";
+export { default as PrimeVue } from "primevue/config";
+export { createElement } from "react";
+export { createRoot } from "react-dom/client";
+export { default as Creatable } from "react-select/creatable";
+export { createApp, h, ref } from "vue";

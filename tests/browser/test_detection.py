@@ -27,6 +27,7 @@ CHIPS = """<div class="box"><input placeholder="Add a tag"></div><script>
     [
         ('<label>Keywords <input id="f" value="old"></label>', "old, New York, 東京, "),
         ('<textarea id="f" name="photo_tags">a; b</textarea>', "a; b; New York; 東京; "),
+        ('<p class="tags"><input id="f" placeholder="Add a tag">', "New York, 東京, "),
         ('<input id="f" placeholder="Tags, separated by spaces">', '"New York" 東京 '),
         ('<div id="f" contenteditable aria-label="Schlagwörter"></div>', "New York, 東京, "),
     ],
@@ -59,6 +60,16 @@ def test_an_unknown_chip_widget(visit, page, person, name):
     person.has_taught("New York", "by hand")
     page.click(f".{name} button")
     person.has_taught("by hand")
+
+
+def test_an_input_that_turns_out_to_make_chips(visit, page, person):
+    html = CHIPS.replace('placeholder="Add a tag"', 'name="tags"').replace("onkeydown", "oninput")
+    html = html.replace('key !== "Enter"', '!input.value.includes(",")')
+    panel = visit(PHOTO + html.replace("SPELL", 'input.value.split(",")[0]'), "input")
+    for tag in ("New York", "gold"):
+        panel.pick(tag)
+    assert page.locator(".chip").all_inner_texts() == ["New York×", "gold×"]
+    person.has_taught("New York", "gold")
 
 
 def test_a_wrong_chip_is_taken_out_and_the_tag_can_be_copied(visit, page, person):

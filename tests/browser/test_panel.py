@@ -1,6 +1,12 @@
+import io
+
 import pytest
+import requests
+from PIL import Image
 
 from tests.browser.chromium import serious_findings
+from tests.browser.website import PHOTOS
+from tests.live import until
 
 FORM = """<img src="/photos/china.jpg" alt="">
 <form onsubmit="event.preventDefault(); window.sent = true">
@@ -157,3 +163,24 @@ def test_the_pages_styles_do_not_reach_the_panel(visit):
     panel.saw_pixels()
     look = "p => [getComputedStyle(p).fontSize, getComputedStyle(p).backgroundColor, p.offsetWidth]"
     assert panel.element.evaluate(look) == ["13px", "rgb(255, 255, 255)", 360]
+
+
+def test_a_resized_library_photo_offers_its_own_tags(visit, website, page, person):
+    def post(path, **body):
+        headers = {"Authorization": f"Bearer {person.token}"}
+        answer = requests.post(f"{person.server.url}/api/v1/{path}", headers=headers, **body)
+        answer.raise_for_status()
+        return answer.json()
+
+    photo = post("photos?library=true", data=(PHOTOS / "china.jpg").read_bytes())["id"]
+    session = post("open", json={"photo": photo})
+    for tag in ("Longevity Hill", "trip 2011"):
+        post("accept", json=session | {"tag": tag})
+    until(lambda: post("status", json=session)["state"] == "ready")
+    small = io.BytesIO()
+    Image.open(PHOTOS / "china.jpg").resize((320, 213)).save(small, "JPEG")
+    website.extra["/small.jpg"] = small.getvalue()
+
+    panel = visit(FORM.replace("/photos/china.jpg", "/small.jpg"), "input")
+    panel.press("Add all")
+    panel.until(lambda: page.input_value("input") == "Longevity Hill, trip 2011, ")

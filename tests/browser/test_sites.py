@@ -135,3 +135,16 @@ def test_one_field_for_many_photos_follows_the_chosen_one(site, page, person):
     panel.press("Repeat last")
     panel.until(lambda: page.evaluate("saved()") == "our trip, ")
     person.has_taught("our trip", "our trip")
+
+
+def test_detection_takes_over_when_a_sites_markup_has_changed(site, website, page):
+    html = '<img src="/photos/china.jpg"><label>Keywords <textarea></textarea></label>'
+    website.extra["/changed"] = html.encode()
+    site("adobe-stock", "textarea")
+    page.goto(f"{HOSTS['adobe-stock']}/changed")
+    page.click("textarea")
+    panel = Panel(page)
+    assert is_about_the_pagoda(panel.saw_pixels())
+    panel.pick("New York")
+    assert page.input_value("textarea") == "New York, "
+    assert panel.texts(".ta-count") == ["1 of 49"]

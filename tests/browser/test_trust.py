@@ -8,17 +8,19 @@ FORM = '<img src="/photos/china.jpg" alt=""><input name="tags" class="wide">'
 
 
 def test_pairing_and_turning_on_from_the_popup(browser, website, shared_server, page, person):
-    browser.turn_on(website.url)  # Stands in for the look at the tab that a real click allows.
+    browser.consent("http://127.0.0.1/*")
     browser.options.evaluate("chrome.storage.local.clear()")
-    page.goto(shared_server.url)
+    page.goto(shared_server.url.replace("127.0.0.1", "localhost"))
     page.get_by_text("Drop a photo here").wait_for()
+    browser.click_button(page)
     popup = browser.popup(page)
     popup.get_by_role("button", name="Pair").click()
-    popup.get_by_text(f"Paired with 127.0.0.1:{shared_server.port} as").wait_for()
+    popup.get_by_text(f"Paired with localhost:{shared_server.port} as").wait_for()
     assert serious_findings(popup) == []
 
     page.goto(f"{website.url}/pages/mastodon.html")
     page.click("textarea")
+    browser.click_button(page)
     popup = browser.popup(page)
     assert page.locator("tagahead-panel").count() == 0
     popup.get_by_role("button", name="Turn on for this site").click()

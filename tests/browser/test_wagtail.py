@@ -78,3 +78,8 @@ def test_suggestions_from_the_pixels_end_up_in_wagtails_database(wagtail, browse
     expected = [rows[0], completed, *typed, "by hand"]
     assert wagtail.tags() == sorted(expected)
     person.has_taught(*expected)
+
+    page.goto(f"{wagtail.url}/admin/images/multiple/add/")
+    page.set_input_files("[type=file]", [PHOTOS / "flower.jpg", PHOTOS / "china.jpg"])
+    page.locator(".upload-list > li", has_text="flower").locator(".tagit-new input").click()
+    assert "flower" in " ".join(Panel(page).saw_pixels()[:10])

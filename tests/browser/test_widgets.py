@@ -42,6 +42,21 @@ def test_tags_arrive_exactly_in_the_real_widget(visit, page, person, widget):
     panel.until(lambda: page.evaluate("saved()") == TAGS)
     person.has_taught(*TAGS)
 
+    page.keyboard.type("by hand")
+    if widget not in ("tagify", "ooui"):
+        page.locator(".create, [role=option]", has_text="by hand").first.wait_for()
+    panel.option("by hand")
+    page.keyboard.press("Enter")
+    panel.says(".ta-count", "5 tags")
+    [by_hand] = set(page.evaluate("saved()")) - set(TAGS)  # The widget's Enter may complete it.
+    person.has_taught(*TAGS, by_hand)
+    panel.until(lambda: len(panel.rows()) >= 5)
+    panel.element.evaluate("panel => panel.querySelector('.ta-spoken').replaceChildren()")
+    panel.press("Add top 5")
+    panel.says(".ta-spoken", "Added")
+    top = panel.texts(".ta-spoken")[0].removeprefix("Added ").split(", ")
+    assert sorted(page.evaluate("saved()")) == sorted([*TAGS, by_hand, *top])
+
 
 def test_letters_typed_while_a_tag_goes_in_are_kept(visit, page):
     panel = visit("widgets.html?tom-select", ".ts-control")

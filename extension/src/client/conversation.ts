@@ -54,6 +54,7 @@ export class Conversation implements Suggester {
 
   tell(verdict: Verdict, tag: string, prefix?: string): void {
     this.outbox.push({ verdict, tag, prefix });
+    this.link.connect?.();
     void this.send();
   }
 

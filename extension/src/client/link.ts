@@ -12,6 +12,8 @@ export type News =
 export interface Link {
   /** Resolves to the ack, which may be a Failure, or to null if the link broke first. */
   request(event: string, body: object): Promise<unknown>;
+  /** Connects again, if the link has been resting. */
+  connect?(): void;
   /** Tells the link's state at once, and all news from then on. */
   listen(listener: (news: News) => void, signal: AbortSignal): void;
 }

@@ -15,8 +15,12 @@ const HIGHLIGHTED = ".active, [class*=highlighted], [class*=focus], [aria-select
 
 /** A field that turns tags into chips. Whatever it is told, it trusts only the chips. */
 export class ChipField extends SiteField {
+  readonly chips: Chips;
+  /** Milliseconds to wait for a chip, if not the usual. */
+  patience?: number;
+  /** Whether Enter and a comma have left a tag standing in the input, as a plain text would. */
+  ignoresKeys = false;
   private readonly widget: Widget;
-  private readonly chips: Chips;
   /** Letters that the person types while a tag is going in; they follow it. */
   private held?: string;
 
@@ -145,7 +149,7 @@ export class ChipField extends SiteField {
         if (!this.typed()) learn();
         const fresh = without(this.tags(), before);
         return fresh.length ? fresh : undefined;
-      }, CHIP_MS);
+      }, this.patience ?? CHIP_MS);
       const strays = without(added ?? [], [wanted]);
       for (const stray of strays) await this.remove(stray);
       if (strays.length) problem = `The site made it “${strays.join("”, “")}”.`;
@@ -157,6 +161,7 @@ export class ChipField extends SiteField {
       // The site may have taken it out of sight, and must not get it twice.
       if (!added && !this.typed()) throw new Error("It did not show up in the field.");
     }
+    this.ignoresKeys = this.typed().startsWith(written);
     throw new Error(problem);
   }
 
@@ -164,8 +169,10 @@ export class ChipField extends SiteField {
     // Some widgets change their text when they gain focus.
     this.input.focus();
     if (textOf(this.input).trim() === text) return;
+    // Widgets search only after a key; this one means nothing else to any of them.
+    press(this.input, "Unidentified", ["keydown"]);
     this.write(0, textOf(this.input).length, text);
-    press(this.input, "End", ["keyup"]);
+    press(this.input, "Unidentified", ["keyup"]);
   }
 
   /** Commits by the exact entry of the widget's list where Enter would take the first. */

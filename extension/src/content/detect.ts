@@ -1,11 +1,11 @@
-/** Tells tag fields from all others by their markup and labels. It never reads a field's value. */
+/** Tells tag fields from all others by their markup and labels. It reads no other field's value. */
 
 import sites from "all:sites";
 import type { Pointed } from "../wire";
-import { type Adapter, isAt, type Syntax, type Widget } from "./adapter";
+import { type Adapter, isAt, type Syntax } from "./adapter";
 import { ChipField } from "./chip-field";
 import { textOf } from "./editable";
-import { ancestors } from "./gestures";
+import { GuessedField } from "./guessed-field";
 import type { SiteField } from "./site-field";
 import { TextField } from "./text-field";
 import { WIDGETS } from "./widgets";
@@ -23,10 +23,6 @@ const TAG_WORDS = new RegExp(
   "iu",
 );
 const OTHER_WORDS = /\b(search|filter|find|people|friends?|version|git|license|plate)\b/i;
-const CHIP = ["[class*=chip i]", "[class*=token i]", "[class*=pill i]", "[class*=badge i]", ".tag"]
-  .map((selector) => `${selector}:not(input, label)`)
-  .join(", ");
-const ITEM = "[class*=tag-item i], [class*=tagitem i], [class*=_tag i], [class$=-tag], [data-tag]";
 
 export function detect(input: HTMLElement, pointed: Pointed): SiteField | undefined {
   if (!input.matches(TYPABLE)) return;
@@ -40,11 +36,11 @@ export function detect(input: HTMLElement, pointed: Pointed): SiteField | undefi
   if (found)
     return new ChipField(input, { ...site, widget: found }, input.closest(found.root) as Element);
   if (adapter?.syntax && !adapter.widget) return new TextField(input, site);
-  const root = chipRoot(input);
-  if (!root) return new TextField(input, { ...site, syntax: guessSyntax(input) });
-  const option = input.matches("[role=combobox]") ? "[role=option]" : undefined;
-  const guessed: Widget = { root: "", chip: `${CHIP}, ${ITEM}`, option };
-  return new ChipField(input, { ...site, widget: guessed }, root);
+  const described = document.getElementById(input.getAttribute("aria-describedby") ?? "");
+  const says = `${labelOf(input)} ${hintsOf(input)} ${described?.textContent}`;
+  const guessed = guessSyntax(says, textOf(input));
+  if (input.matches("input")) return new GuessedField(input, site, guessed, says);
+  return new TextField(input, { ...site, syntax: guessed });
 }
 
 export function isTagField(input: HTMLElement, pointed: Pointed): boolean {
@@ -98,30 +94,7 @@ function hintsOf(element: HTMLElement): string {
   return text.replace(/(?<=[a-z])(?=[A-Z])|_/g, " ");
 }
 
-/** The element that holds the chips of an unknown widget, if the input seems to be one. */
-function chipRoot(input: HTMLElement): Element | undefined {
-  if (!input.matches("input")) return;
-  const around = ancestors(input)
-    .slice(0, 3)
-    .filter((part) => part.querySelectorAll(TYPABLE).length === 1 && !part.matches("body, html"));
-  const hasChips = (part: Element) =>
-    [...part.querySelectorAll(`${CHIP}, ${ITEM}`)].some((chip) => !chip.contains(input));
-  const says = `${labelOf(input)} ${hintsOf(input)}`;
-  const asksForOne = /\benter to\b|\b(press|hit) enter|\badd (a |new )*(tag|keyword)\b/i.test(says);
-  const isWidget =
-    asksForOne ||
-    input.matches("[role=combobox]") ||
-    (!input.hasAttribute("name") && around.some((part) => /tag|chip|token/i.test(part.className)));
-  return (
-    (!input.hasAttribute("name") && around.find(hasChips)) || (isWidget ? around.at(-1) : undefined)
-  );
-}
-
-/** Called only on a field that is known to hold tags. */
-function guessSyntax(input: HTMLElement): Syntax {
-  const described = document.getElementById(input.getAttribute("aria-describedby") ?? "");
-  const says = `${labelOf(input)} ${hintsOf(input)} ${described?.textContent}`;
-  const text = textOf(input);
+function guessSyntax(says: string, text: string): Syntax {
   if (/hashtag|caption|#\w/i.test(says) || /(^|\s)#\p{L}/u.test(text)) return "hashtags";
   if (/semicolon/i.test(says) || (text.includes(";") && !text.includes(","))) return "semicolons";
   return /\bspaces?\b/i.test(says) && !/comma/i.test(says) ? "quotes" : "commas";

@@ -106,18 +106,35 @@ export class Engine {
     if (this.attention) return;
     this.attention = new AbortController();
     const { signal } = this.attention;
-    let frame = 0;
-    const soon = () => {
-      cancelAnimationFrame(frame);
-      frame = requestAnimationFrame(() => this.look());
+    let due: "look" | "move" | undefined;
+    const soon = (work: "look" | "move") => {
+      if (!due) {
+        requestAnimationFrame(() => {
+          const isMove = due === "move";
+          due = undefined;
+          if (signal.aborted) return;
+          if (isMove) this.visit?.show();
+          else this.look();
+        });
+      }
+      due = due === "look" ? due : work;
     };
-    const observer = new MutationObserver(soon);
+    // What typing changes in the field and its list can move the panel, but not change the photo.
+    const observer = new MutationObserver((changes) => {
+      if (due === "look") return;
+      const field = this.visit?.field;
+      const own = field ? [field.box, ...field.lists()] : [];
+      const isOwn = changes.every(({ target }) => own.some((part) => part.contains(target)));
+      soon(isOwn && field?.input.isConnected ? "move" : "look");
+    });
     observer.observe(document, ALL_CHANGES);
     signal.addEventListener("abort", () => observer.disconnect());
-    for (const type of ["scroll", "resize", "popstate", "transitionend", "animationend", "input"]) {
-      window.addEventListener(type, soon, { capture: true, passive: true, signal });
+    const options = { capture: true, passive: true, signal };
+    for (const type of ["scroll", "resize", "transitionend", "animationend", "input"]) {
+      window.addEventListener(type, () => soon("move"), options);
     }
-    document.addEventListener("load", soon, { capture: true, signal });
+    window.addEventListener("popstate", () => soon("look"), options);
+    document.addEventListener("load", () => soon("look"), options);
   }
 
   private rest(): void {

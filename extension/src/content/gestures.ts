@@ -1,6 +1,6 @@
 /** Acts on a page as a person would, and waits for it to respond. */
 
-const KEY_CODES = { Backspace: 8, Enter: 13, End: 35, ",": 188 };
+const KEY_CODES = { Backspace: 8, Enter: 13, Unidentified: 0, ",": 188 };
 
 export function press(
   element: Element,

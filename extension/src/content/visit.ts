@@ -129,7 +129,8 @@ export class Visit {
     // Under the pointer it stays put, unless it would come to cover the field.
     if (list.isHovered && spot.side === this.side && /left|right/.test(spot.side)) return;
     this.side = spot.side;
-    this.layer.surface.style.cssText = `left:${spot.rect.left}px;top:${spot.rect.top}px`;
+    this.layer.surface.style.left = `${spot.rect.left}px`;
+    this.layer.surface.style.top = `${spot.rect.top}px`;
     element.style.height = `${spot.rect.height}px`;
   }
 

@@ -31,12 +31,16 @@ export class List {
     onpointermove: () => {
       this.isHovered = true;
     },
+    onscroll: () => {
+      this.isScrolled = this.element.scrollTop > 0;
+    },
     onpointerleave: () => {
       this.isHovered = false;
       this.release();
     },
   });
   isHovered = false;
+  private isScrolled = false;
   private rows: Row[] = [];
   private waiting?: Row[];
   private at = -1;
@@ -66,8 +70,8 @@ export class List {
     const last = this.isHovered ? this.rows.findLastIndex((row) => this.picked.has(row)) : -1;
     const kept = this.rows.slice(0, last + 1);
     this.waiting = kept.length ? rows : undefined;
+    if (!kept.length && this.isScrolled) this.element.scrollTop = 0;
     this.draw([...kept, ...rows.filter((row) => !kept.some(({ tag }) => tag === row.tag))]);
-    if (!kept.length) this.element.scrollTop = 0;
   }
 
   /** The question has changed: nothing on show has a claim to stay. */
@@ -121,46 +125,48 @@ export class List {
     this.actions.announce(`${option.ariaLabel}, ${at + 1} of ${this.rows.length}`);
   }
 
+  /** Rewrites the options in place, which keeps a keystroke's style and paint work small. */
   private draw(rows: Row[]): void {
     this.rows = rows;
     this.picked = new Set(rows.filter((row) => this.picked.has(row)));
-    this.element.replaceChildren(...rows.map((row, at) => this.option(row, at)));
+    const options = this.element.children;
+    while (options.length > rows.length) this.element.lastChild?.remove();
+    while (options.length < rows.length) this.element.append(this.option(options.length));
+    for (const [at, row] of rows.entries()) {
+      const option = options[at] as HTMLElement;
+      const [, tag, reasons] = option.children as unknown as [Element, HTMLElement, HTMLElement];
+      tag.dataset.text = row.tag;
+      reasons.dataset.text = row.reasons.join(" · ");
+      option.dataset.facet = row.facet;
+      option.title = [row.facet, reasons.dataset.text].filter(Boolean).join(": ");
+      option.ariaLabel = [row.tag, row.facet, ...row.reasons].filter(Boolean).join(", ");
+      option.classList.toggle("ta-typed", Boolean(row.asTyped));
+      option.classList.toggle("ta-picked", this.picked.has(row));
+    }
     this.element.hidden = !rows.length;
   }
 
-  private option(row: Row, at: number): HTMLElement {
-    const reasons = row.reasons.join(" · ");
-    const tools = TOOLS.map(([action, name, title]) =>
-      h(
-        "span",
-        {
-          title,
-          "data-action": action,
-          onclick: (event) => {
-            event.stopPropagation();
-            this.actions[action](row);
-          },
-        },
-        icon(name),
-      ),
-    );
+  private option(at: number): HTMLElement {
+    const tools = TOOLS.map(([action, name, title]) => {
+      const onclick = (event: Event) => {
+        event.stopPropagation();
+        this.actions[action](this.rows[at] as Row);
+      };
+      return h("span", { title, onclick }, icon(name));
+    });
     return h(
       "li",
       {
         id: `ta-option-${at}`,
-        class: `${row.asTyped ? "ta-typed" : ""} ${this.picked.has(row) ? "ta-picked" : ""}`,
         role: "option",
-        title: [row.facet, reasons].filter(Boolean).join(": "),
         "aria-selected": "false",
-        "aria-label": [row.tag, row.facet, ...row.reasons].filter(Boolean).join(", "),
-        "data-facet": row.facet,
         // The second half of a double click would land on whatever has taken this row's place.
-        onclick: (event) => event.detail < 2 && this.pick(row),
+        onclick: (event) => event.detail < 2 && this.pick(this.rows[at] as Row),
       },
-      h("span", { class: "ta-mark" }, icon(row.asTyped ? "plus" : "check")),
-      veiled(row.tag, "ta-tag"),
-      veiled(reasons, "ta-reasons"),
-      !row.asTyped && h("span", { class: "ta-tools", "aria-hidden": "true" }, ...tools),
+      h("span", { class: "ta-mark" }, icon("plus"), icon("check")),
+      veiled("", "ta-tag"),
+      veiled("", "ta-reasons"),
+      h("span", { class: "ta-tools", "aria-hidden": "true" }, ...tools),
     );
   }
 }

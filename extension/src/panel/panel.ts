@@ -156,7 +156,7 @@ export class Panel {
     // A banner above the list would push its rows from under the pointer.
     if (!this.list.isHovered) {
       this.redraw(this.own, ownTags.join(", "), (tags) => [
-        h("div", { title: tags }, veiled("In your library as", "ta-label"), veiled(tags)),
+        h("div", { title: tags }, veiled("This photo's own tags", "ta-label"), veiled(tags)),
         button("Add all", this.actions.addOwn, "primary"),
       ]);
     }
