@@ -180,7 +180,8 @@ class Panel:
     def pick(self, tag: str, typing: str | None = None) -> None:
         """Types, and adds the row that is exactly ``tag`` by keyboard."""
         self.element.evaluate("panel => panel.querySelector('.ta-spoken').replaceChildren()")
-        self.page.keyboard.insert_text(tag if typing is None else typing)
+        if typing != "":
+            self.page.keyboard.insert_text(typing or tag)
         self.option(tag)
         self.page.keyboard.press("Alt+ArrowDown")
         at = self.texts("[role=option] .ta-tag").index(tag)

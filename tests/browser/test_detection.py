@@ -49,6 +49,12 @@ def test_a_pick_never_replaces_a_tag_that_was_already_there(visit, page):
     panel.pick(first, typing="")
     assert page.input_value("input") == f"one, two, {first}, "
 
+    page.keyboard.type("lak")
+    page.keyboard.press("Home")
+    page.keyboard.press("ArrowRight")
+    panel.pick("lake", typing="")
+    assert page.input_value("input") == f"one, two, {first}, lake, "
+
 
 @pytest.mark.parametrize("name", ["chip", "css-1x9f"])
 def test_an_unknown_chip_widget(visit, page, person, name):

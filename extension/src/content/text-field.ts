@@ -11,6 +11,8 @@ const READ_BACK_MS = 500;
 export class TextField extends SiteField {
   /** Until the person types, the tag at the caret is a finished one and not a prefix. */
   private isTyping = false;
+  /** Where they last typed. The caret may have wandered into another tag since. */
+  private typedAt = 0;
 
   private get syntax(): Syntax {
     return this.site.syntax ?? "commas";
@@ -79,6 +81,7 @@ export class TextField extends SiteField {
     });
     on("input", () => {
       this.isTyping = isByHand;
+      this.typedAt = caretOf(this.input);
       typedText = textOf(this.input);
       onChange(isByHand);
       isByHand = false;
@@ -107,7 +110,6 @@ export class TextField extends SiteField {
   /** The tag that is being typed. */
   private open(): Token | undefined {
     if (!this.isTyping) return;
-    const caret = caretOf(this.input);
-    return this.tokens().find(({ start, end }) => start < caret && caret <= end);
+    return this.tokens().find(({ start, end }) => start < this.typedAt && this.typedAt <= end);
   }
 }

@@ -98,6 +98,7 @@ export class Tagger {
     const hasChanged = this.ledger.sync(byHand, this.prefix);
     if (!hasChanged && this.field.typed() === this.prefix) return this.draw();
     if (byHand) this.notice = undefined;
+    if (this.field.typed()) this.group = "";
     // Tags that the site changes by itself must not move the highlight.
     if (byHand || this.field.typed() !== this.prefix) this.restart();
     else void this.ask(false);
