@@ -51,6 +51,7 @@ class PhotoIndex:
             rows = rows[rough >= np.partition(rough, -count)[-count] - MARGIN * error]
         scores = np.empty(len(rows), np.float32)
         for at in range(0, len(rows), _BLOCK):
-            scores[at : at + _BLOCK] = self.at(rows[at : at + _BLOCK]) @ direction
+            # Not a matrix product, whose threads would wait on a busy core for so little work.
+            scores[at : at + _BLOCK] = np.vecdot(self.at(rows[at : at + _BLOCK]), direction)
         order = best(scores, count)
         return rows[order], scores[order]

@@ -74,7 +74,7 @@ class Search:
         if is_plain or not len(rows):
             return rows, self._combined(along[:, None] - self.directions @ self.mean)
         photos = index.at(rows)
-        figures = (photos - self.mean) @ self.directions.T
+        figures = np.vecdot(photos[:, None], self.directions) - self.directions @ self.mean
         scores = self._combined(figures)
         if self.refine:
             head, tail = scores[:SHORTLIST], scores[SHORTLIST:]
