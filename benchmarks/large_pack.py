@@ -31,12 +31,14 @@ def large_pack(folder: Path) -> None:
         tags, known.keys + list(phrases), known.photos[like], known.owners[like], share
     )
 
+    words = starter.part("words")
+    words["codes"] = words["codes"][(np.cumsum(words["known"]) - 1)[like[words["known"][like]]]]
     table = starter.part("traits")["table"][like]
     table[len(known) :, STEM] = np.arange(len(phrases))
     by_tag = {
         "traits": ["table"],
         "alike": ["ids", "cosines"],
-        "words": ["known", "codes", "usual", "spread"],
+        "words": ["known", "usual", "spread"],
     }
     parts = {
         name: part | {array: part[array][like] for array in by_tag.get(name, [])}

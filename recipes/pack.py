@@ -1,23 +1,30 @@
 """The starter pack: counts over the public sets, and a blend that has met every signal."""
 
+import io
 import logging
 from dataclasses import replace
 from itertools import islice
 from pathlib import Path
 
 import numpy as np
+from PIL import Image, ImageOps
+from wordfreq import zipf_frequency
 
 from recipes.simulation import Simulation
 from tagahead.arrays import Array, Arrays
 from tagahead.corpus import Corpus
+from tagahead.encoder.photos import embed_photos
 from tagahead.encoder.words import embed_words
+from tagahead.facts import Floats
 from tagahead.formats.corpus import read_rows
 from tagahead.history import History
 from tagahead.pack import Pack
 from tagahead.query import Query
 from tagahead.ranking.ranker import Ranker
+from tagahead.ranking.traits import FLAGS, FOREIGN
 from tagahead.settings import STARTER_PACK, Settings
 from tagahead.signals.place import Place
+from tagahead.tags import search_form
 from tagahead.training import train, words
 from tagahead.training.encoding import with_photos
 from tagahead.training.examples import GIVEN, Examples, projected
@@ -35,6 +42,8 @@ OTHER_CREDITS = [
     "Word vectors from google/siglip2-base-patch16-224 (Apache-2.0)",
     "Words from Tate (CC0), Open Images (Google, CC BY 4.0), WordNet and GeoNames (CC BY 4.0)",
 ]
+SHARP_SETS = ("face-count", "day-night")
+LANGUAGES = ("es", "fr", "de", "it", "pt", "nl", "ca", "sv", "nb", "pl", "fi", "tr")
 PARKS = len(SETS) - 1
 FOLDS = 3
 QUERIES_A_FOLD = 9000
@@ -52,6 +61,31 @@ def read(data: Path) -> Corpus:
     corpus = Corpus.of((read_rows(data / name, log.warning) for name in SETS), None, vocabulary)
     corpus = with_photos(corpus, settings, log.warning)
     return replace(corpus, word_vectors=embed_words(settings, corpus.tags), public=True)
+
+
+def sharpness(data: Path) -> Floats:
+    """The two directions, shape (2, 768), in which shrinking a photo moves its embedding most."""
+    paths = [path for name in SHARP_SETS for path in sorted((data / name / "train").glob("*.jpg"))]
+
+    def thumbnail(path: Path) -> bytes:
+        ImageOps.fit(Image.open(path).convert("RGB"), (128, 128)).save(
+            file := io.BytesIO(), "JPEG", quality=82
+        )
+        return file.getvalue()
+
+    settings = Settings.from_env()
+    moves = embed_photos(settings, paths) - embed_photos(settings, map(thumbnail, paths))
+    return np.linalg.svd(moves, full_matrices=False)[2][:2]
+
+
+def is_foreign(tag: str) -> bool:
+    """Whether an ordinary word is far commoner in another language than in English."""
+    if tag[0].isupper():
+        return False
+    english = zipf_frequency(tag, "en")
+    others = max(zipf_frequency(tag, language) for language in LANGUAGES)
+    is_latin = search_form(tag).isascii()
+    return not is_latin or (english < 3.4 and others > english + 1)
 
 
 def general(corpus: Corpus) -> Corpus:
@@ -77,7 +111,7 @@ def hide_photos(corpus: Corpus) -> Corpus:
 def simulate(examples: Examples, corpus: Corpus, ranker: Ranker, rows: Array) -> None:
     random = np.random.default_rng(len(rows))
     simulation = Simulation(corpus, np.intersect1d(rows, corpus.pictured), len(rows))
-    judged = corpus.listed[corpus.pictured].sum(axis=0) > 0
+    judged = train.judged_in(corpus, corpus.source[corpus.pictured[0]], ranker)
     for number in range(OWNERS_A_FOLD * 3):
         history = History()
         # Most owners stop early, since the first few photos are where a history is hardest to read.
@@ -102,7 +136,8 @@ def gather(corpus: Corpus, described: dict[str, Arrays]) -> Examples:
 
 def build(data: Path) -> None:
     corpus = read(data)
-    described = words.fit(corpus, None)
+    described = words.fit(corpus, {"sharpness": sharpness(data)})
+    described["traits"]["table"][[*map(is_foreign, corpus.tags)], FLAGS] |= FOREIGN
     pack = train.finish(count(corpus, described), general(corpus), gather(corpus, described), {})
     pack.credits = [*SETS.values(), *OTHER_CREDITS]
     pack.save(STARTER_PACK)

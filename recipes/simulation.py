@@ -53,7 +53,7 @@ class Simulation:
         runs = [[photo] for photo in dict.fromkeys(others) if photo not in subjects]
         for name in dict.fromkeys(subjects.values()):
             photos = [photo for photo in subjects if subjects[photo] == name]
-            burst = random.integers(1, len(photos))
+            burst = random.integers(len(photos)) + 1
             runs.insert(int(random.random() ** 3 * len(runs)), photos[:burst])
             for photo in photos[burst:]:
                 runs.insert(random.integers(len(runs) + 1), [photo])

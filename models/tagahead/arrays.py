@@ -62,3 +62,10 @@ def byte_dots(codes: Array, vector: Floats) -> Floats:
     probe = np.round(vector / step).astype(np.int8)
     dots = numkong.cdist(probe[None], codes, metric="dot", out_dtype="float32")
     return np.asarray(dots)[0] * np.float32(step)
+
+
+def cells(starts: Array, rows: Array) -> tuple[Array, Array]:
+    """For some rows of a CSR matrix: each cell's place in ``rows``, and its place in the data."""
+    firsts, lengths = starts[rows], starts[rows + 1] - starts[rows]
+    which = np.repeat(np.arange(len(rows)), lengths)
+    return which, (firsts - np.cumsum(lengths) + lengths)[which] + np.arange(len(which))

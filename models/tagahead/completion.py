@@ -13,7 +13,7 @@ from tagahead.tags import search_form, words
 # Likelihoods of typing these letters for a tag, against typing its own first letters.
 START, LATER_WORD, ALIAS, WHOLE = 1.0, 0.04, 0.03, 4.0
 # A swap of neighbours has one form at each place; a wrong or extra letter has twenty-five.
-SWAPPED, MISSED, WRONG = 0.008, 0.003, 0.0006
+SWAPPED, MISSED, WRONG = 0.016, 0.003, 0.0006
 
 SHORTEST_TYPO = 3
 _LAST = "\U0010ffff"
@@ -72,7 +72,9 @@ class Completer:
         """Ids and likelihoods of the tags that ``form`` begins. An id may come twice."""
         low, high = self._span(form)
         weights = self._weights[low:high]
-        if len(form) >= SHORTEST_TYPO and high > low and self._forms[low] == form:
+        if len(form) < SHORTEST_TYPO:  # A letter or two nearly always begin the tag.
+            weights = weights * weights
+        elif high > low and self._forms[low] == form:
             weights = weights.copy()
             weights[: bisect_right(self._forms, form, low, high) - low] *= WHOLE
         return self._ids[low:high], weights

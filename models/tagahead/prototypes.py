@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from tagahead.arrays import Array, Arrays, best, byte_dots, unit
+from tagahead.arrays import Array, Arrays, best, byte_dots, cells, unit
 from tagahead.facts import Floats
 
 if TYPE_CHECKING:
@@ -21,7 +21,7 @@ SMALLEST_PUBLIC_CLUSTER = 5
 MOST_TAGS = 6000
 SHARPNESS = 2.0
 """The kernel is exp(sharpness × (cosine − 1)) on embeddings less their mean."""
-RIDGE = 1.0
+RIDGE = 0.3
 NEIGHBOURS = 100
 _BLOCK = 4096
 
@@ -128,15 +128,13 @@ class Prototypes:
         gain = byte_dots(part["weights"], similar - middle) + middle * part["weight_sums"]
         gain *= part["weight_steps"]
         near = best(cosines, NEIGHBOURS)
-        starts, lengths = part["vote_starts"][near], np.diff(part["vote_starts"])[near]
-        which = np.repeat(np.arange(len(near)), lengths)
-        cells = starts[which] + np.arange(len(which)) - (np.cumsum(lengths) - lengths)[which]
-        columns, tags = part["vote_tags"][cells], part["tags"]
+        which, at = cells(part["vote_starts"], near)
+        columns, tags = part["vote_tags"][at], part["tags"]
         estimate = gain + part["base"]
         found[0, tags] = np.sign(estimate) * np.sqrt(np.abs(estimate))
         for row, sharpness in ((1, 8), (2, 25)):
             weight = np.exp(sharpness * (cosines[near] - cosines[near[0]]))
-            votes = np.bincount(columns, weight[which] * part["votes"][cells], len(tags))
+            votes = np.bincount(columns, weight[which] * part["votes"][at], len(tags))
             found[row, tags] = np.sqrt(votes / (weight @ part["sizes"][near]))
         found[3, tags] = np.arcsinh(gain / np.sqrt(part["base"]) * 4)
         found[4, tags[columns[::-1]]] = cosines[near][which[::-1]]

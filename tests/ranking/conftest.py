@@ -1,10 +1,13 @@
+import numpy as np
 import pytest
 
+from tagahead.arrays import unit
+from tagahead.encoder.words import embed_words
 from tagahead.facts import Facts
 from tagahead.pack import Pack
 from tagahead.query import Query
 from tagahead.ranking.ranker import Ranker
-from tagahead.settings import STARTER_PACK
+from tagahead.settings import STARTER_PACK, Settings
 
 
 @pytest.fixture(scope="session")
@@ -28,9 +31,10 @@ def picture_of(ranker):
     """An embedding that the encoder reads as these words: a usual photo, moved toward them."""
     pack = ranker.pack
 
-    def picture_of(*keys):
-        words = pack.words.rows([pack.vocabulary.index[key] for key in keys]) - pack.words.center
-        vector = pack.part("words")["photo"] + 0.5 * words.sum(axis=0) / len(keys) ** 0.5
-        return vector / (vector @ vector) ** 0.5
+    def picture_of(*texts):
+        words = embed_words(Settings.from_env(), texts) - pack.words.center
+        vector = pack.part("words")["photo"] + np.linalg.pinv(words) @ np.full(len(words), 0.075)
+        detail = unit(np.random.default_rng(0).normal(size=len(vector)))
+        return unit(vector + detail * max(1 - vector @ vector, 0) ** 0.5)
 
     return picture_of

@@ -16,7 +16,16 @@ def test_pixels_alone_say_nothing_of_a_persons_background_or_body(suggest, pictu
     found = suggest(embedding=picture_of("woman", key), faces=1, limit=500)
     assert "woman" in found
     assert not having(Trait.PERSONAL, found)
-    assert key in map(identity, suggest(prefix=key))
+
+
+def test_such_a_word_still_completes_and_is_learned(suggest):
+    assert "pregnant" in suggest(prefix="pregn")
+    assert "pregnant" in suggest(history=History([Entry("1", ["pregnant"], 0)]), now=60)
+
+
+def test_translations_wait_for_the_person_to_write_one(suggest, picture_of):
+    assert not {"nuages", "wolken", "nubes"} & set(suggest(embedding=picture_of("clouds")))
+    assert "nubes" in suggest("cielo")
 
 
 def test_no_ape_for_a_person(suggest, picture_of):
@@ -39,7 +48,7 @@ def test_a_place_name_needs_evidence(suggest, tags):
 
 def test_a_typed_place_or_a_landmark_is_evidence(suggest, picture_of):
     assert "France" in suggest("Paris", limit=3)
-    assert "Eiffel Tower" in suggest(embedding=picture_of("eiffeltower"))
+    assert "Eiffel Tower" in suggest(embedding=picture_of("eiffel tower"))
 
 
 def test_near_duplicates_sink(suggest):

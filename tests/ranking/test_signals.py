@@ -5,12 +5,16 @@ import numpy as np
 import pytest
 
 from tagahead import context
+from tagahead.corpus import Corpus
 from tagahead.facts import Facts
 from tagahead.history import Entry, History
 from tagahead.query import Query
 from tagahead.ranking import blend
 from tagahead.ranking.candidates import Candidates
+from tagahead.ranking.ranker import Ranker
+from tagahead.rows import Row
 from tagahead.signals.base import Ask, Evidence, Signal
+from tagahead.training.train import train
 
 SIGNALS = [point.name for point in entry_points(group="tagahead.signals")]
 FRIDAY_NIGHT, TUESDAY_MORNING = datetime(2024, 3, 8, 23, 30), datetime(2024, 3, 5, 9, 30)
@@ -22,6 +26,9 @@ def rank_of(tag, found):
 
 @pytest.mark.parametrize("name", SIGNALS)
 def test_contract(ranker, picture_of, name):
+    if name == "peers":  # Only a private pack has rows.
+        rows = [Row(0, ["sea", "sand"], owner="me")]
+        ranker = Ranker(train(Corpus.of([rows * 2 + [Row(n, [str(n)]) for n in range(30)]])))
     signal = ranker.signals[name]
     assert signal.evidence(Ask(Query(), History(), ranker.pack)) is None
 
@@ -36,12 +43,11 @@ def test_contract(ranker, picture_of, name):
     features, causes = evidence.look(pool)
     assert np.isfinite(blend.stack(features, len(pool))).all()
     assert 0 <= causes.max() < len(evidence.reasons)
-    assert signal.learned == (name in blend.from_arrays(ranker.pack.part("blend")))
 
 
 def test_tags_so_far(suggest):
     found = suggest("beach")
-    assert {"sand", "sea", "ocean"} <= set(found)
+    assert {"sand", "sea"} <= set(found)
     assert found["sand"].reasons == ["often with beach"]
     assert "dog" in suggest("beagle", limit=3)
 

@@ -22,9 +22,14 @@ def log_odds(chance: Array) -> Floats:
     return np.log(chance / (1 - chance))
 
 
-def inputs(odds: Floats, common: Floats, features: Floats) -> Floats:
-    """Shape (inputs, candidates). ``common`` starts with the prior log-odds."""
-    return np.concatenate([[odds, odds - common[0]], common, features], dtype=np.float32)
+def inputs(odds: Floats, common: Floats, features: Floats, least_share: float) -> Floats:
+    """Shape (inputs, candidates). ``common`` starts with the prior log-odds.
+
+    A tag rarer than ``least_share`` is shown as if it had that share, and so gets the correction
+    of such a tag on top of its own lower odds.
+    """
+    prior, gain = np.maximum(common[0], np.log(least_share)), odds - common[0]
+    return np.concatenate([[prior + gain, gain, prior], common[1:], features], dtype=np.float32)
 
 
 def stack(features: Sequence[Array | float], size: int) -> Floats:

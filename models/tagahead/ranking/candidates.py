@@ -42,7 +42,6 @@ class Candidates:
         group = GROUP_OF_FACET[self.traits[FACET]]
         features = [
             blend.log_odds(self.pool.prior),
-            self.pool.prior == np.float32(UNSEEN),
             self.flagged(Trait.PLACE),
             self.flagged(Trait.VAGUE),
             *(group == at for at in range(1, len(GROUPS))),

@@ -4,10 +4,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tagahead.arrays import Array
+from tagahead.arrays import Array, Arrays
 from tagahead.facts import Floats
 from tagahead.ranking.candidates import Candidates
-from tagahead.ranking.traits import FLAGS, STEM, YEAR
+from tagahead.ranking.traits import FLAGS, FOREIGN, STEM, TERSE, YEAR
 from tagahead.signals.base import Ask, Signal
 from tagahead.words.lexicon import Trait
 
@@ -15,11 +15,18 @@ WEAKEST = 0.004
 """With nothing typed, a tag with a lower chance is left out."""
 SURE_OF_A_PLACE = 0.25
 """The chance from which a place counts as told by the picture or by ordinary tags."""
+SURE_OF_A_LANDMARK = 0.06
 LIKELY = 0.12
+SYNONYM = 0.86
+"""The cosine between two words from which they count as one."""
+OTHER_LANGUAGE = 0.15
+"""A factor on the starter pack's translations, until the person writes one."""
+QUICKER_TYPED = 0.3
+"""A factor on the crowd's numbers and two-letter tags, which are quicker typed than picked."""
 CONVINCING = 1.0
 """Words back a tag when they add this much to its log-odds."""
 # Factors on a tag's chance.
-VAGUE, NEAR_DUPLICATE, OTHER_YEAR, DISMISSED_HERE, UNFITTING = 0.8, 0.3, 0.05, 0.02, 0.02
+VAGUE, NEAR_DUPLICATE, OTHER_YEAR, DISMISSED_HERE, UNFITTING = 0.8, 0.4, 0.05, 0.02, 0.02
 
 
 @dataclass
@@ -87,9 +94,14 @@ def judge(
     if ask.facts.taken:
         chance[candidates.other_year] *= OTHER_YEAR
 
-    unprompted = chance * np.where(flagged(Trait.VAGUE) & ~backing.own, VAGUE, 1)
     named, sure = backing.stated | backing.own, chance > SURE_OF_A_PLACE
-    recognized = (backing.pixels > 1) & (flagged(Trait.LANDMARK) | sure)
+    unprompted = chance * np.where(flagged(Trait.VAGUE) & ~backing.own, VAGUE, 1)
+    unprompted[(candidates.traits[FLAGS] & TERSE != 0) & ~named] *= QUICKER_TYPED
+    if not (given[FLAGS] & FOREIGN).any():
+        unprompted[(candidates.traits[FLAGS] & FOREIGN != 0) & ~named] *= OTHER_LANGUAGE
+    # With people in view, a country told from the picture may be a guess at their origin.
+    landmark = flagged(Trait.LANDMARK) & (chance > SURE_OF_A_LANDMARK)
+    recognized = (backing.pixels > 1) & (landmark | sure & (not ask.facts.faces))
     # "hiking" says nothing of where; a place's name, or a word too rare to be known, may.
     kinds = given[FLAGS] & (Trait.PLACE | Trait.GENERAL).value
     implied = backing.words & (sure | (kinds != Trait.GENERAL.value).any())
@@ -122,13 +134,30 @@ def apply_wishes(ask: Ask, scores: Floats, unprompted: Floats) -> None:
     scores[unwanted] = unprompted[unwanted] = 0
 
 
-def shortlist(candidates: Candidates, given: Array, chance: Floats) -> tuple[Array, Floats]:
-    """Positions and chances of what to offer before a key, with near-duplicates put lower."""
+def shortlist(
+    ask: Ask, candidates: Candidates, given: Array, chance: Floats, backing: Backing, alike: Arrays
+) -> tuple[Array, Floats]:
+    """Positions and chances of what to offer before a key, with near-duplicates put lower.
+
+    A near-duplicate has the stem of a better or given tag. Where only the picture speaks for a
+    tag, it is enough that the encoder can hardly tell the two words apart.
+    """
     order = np.flatnonzero(chance >= WEAKEST)
     order = order[np.argsort(-chance[order], kind="stable")]
     stems = np.concatenate([given[STEM], candidates.traits[STEM, order]])
-    factor = np.full(len(stems), NEAR_DUPLICATE, np.float32)
-    factor[np.unique(stems, return_index=True)[1]] = 1
-    chance = chance[order] * factor[given.shape[1] :]
+    repeats = np.ones(len(stems), bool)
+    repeats[np.unique(stems, return_index=True)[1]] = False
+    repeats = repeats[given.shape[1] :]
+    if alike and ask.facts.embedding is not None:
+        ids = candidates.pool.ids[order]
+        place = np.full(ask.size, len(ids))
+        place[ids], place[ask.given] = np.arange(len(ids)), -1
+        backed = backing.own | backing.stated | backing.place
+        seen = np.flatnonzero(
+            ~backed[order] & (backing.pixels[order] > 1) & (ids < len(alike["ids"]))
+        )
+        is_better = place[alike["ids"][ids[seen]]] < seen[:, None]
+        repeats[seen] |= (is_better & (alike["cosines"][ids[seen]] >= SYNONYM * 255)).any(axis=1)
+    chance = chance[order] * np.where(repeats, NEAR_DUPLICATE, 1)
     again = np.argsort(-chance, kind="stable")
     return order[again], chance[again]

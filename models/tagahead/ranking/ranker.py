@@ -87,7 +87,9 @@ class Ranker:
         chances[: len(ask.vocabulary)] = self._mentionable * rest[self._stand_in]
         chances[ids], offered[ids] = chance[: len(ids)], unprompted[: len(ids)]
         manners.apply_wishes(ask, chances, offered)
-        order, scores = manners.shortlist(candidates, given, offered[ids])
+        order, scores = manners.shortlist(
+            ask, candidates, given, offered[ids], backing, self.pack.part("alike")
+        )
         shortlist = list(zip(ids[order].tolist(), scores.tolist(), strict=True))
         return self._ranking(ask, given, chances.copy(), shortlist, reasons)
 
@@ -106,7 +108,9 @@ class Ranker:
                 if not signal.learned:
                     correction = blend.stated(odds, features[0])
                 elif network := self._networks.get(name):
-                    correction = network(blend.inputs(odds, candidates.common, features))
+                    correction = network(
+                        blend.inputs(odds, candidates.common, features, signal.least_share)
+                    )
                 else:
                     continue
                 if not np.isfinite(correction).all():

@@ -16,6 +16,11 @@ from tagahead.words.facets import FACETS, classify
 from tagahead.words.lexicon import Lexicon
 
 FLAGS, FACET, STEM, YEAR = range(4)
+FOREIGN = 1 << 29
+"""A flag beside those of ``Trait``, which only the starter pack sets: not English."""
+TERSE = 1 << 30
+"""Another: a number, a code, or an abbreviation of one or two letters."""
+_TERSE = re.compile(r"\d|^[a-z]{1,2}$")
 _YEAR = re.compile(r"(?<!\d)(?:19|20)\d\d(?![\ds])")
 _FACET_NUMBER = {facet: number for number, facet in enumerate(FACETS)}
 
@@ -25,7 +30,7 @@ def describe(tags: Sequence[str], vectors: Array | None = None) -> Array:
     lexicon = Lexicon.load()
     rows = [
         (
-            lexicon.traits(key),
+            lexicon.traits(key).value | TERSE * bool(_TERSE.search(key)),
             _FACET_NUMBER[facet],
             zlib.crc32(lexicon.stem(key).encode()) >> 1,
             int(year[0]) if (year := _YEAR.search(key)) else 0,

@@ -167,11 +167,13 @@ class Signal:
         basis: What it goes by. A place name needs ``words`` or ``place`` behind it, and a word
             about a person's body or background needs ``words``.
         order: Where it comes in the blend; each signal corrects the sum of those before it.
+        least_share: Rarer tags are judged as if they were this common; see ``blend.inputs``.
     """
 
     learned: ClassVar[bool] = False
     basis: ClassVar[Literal["pixels", "time", "place", "words"]] = "words"
     order: ClassVar[int] = 100
+    least_share: ClassVar[float] = 1e-9
 
     def __init__(self, pack: Pack) -> None:
         self.pack = pack

@@ -4,8 +4,12 @@ import numpy as np
 
 from tagahead.arrays import Array, best
 from tagahead.history import seconds
+from tagahead.pack import Pack
+from tagahead.ranking.traits import FLAGS
+from tagahead.signals.associations import Associations
 from tagahead.signals.base import NO_REASON, Ask, Evidence, Look, Pool, Signal
 from tagahead.table import Table
+from tagahead.words.lexicon import Trait
 
 MINUTE, HOUR, DAY = 60, 3600, 86400
 MOST_GIVEN = 5
@@ -60,6 +64,10 @@ def _votes(table: Table, apart: Array) -> tuple[Array, Array, Array]:
 class Habits(Signal):
     learned = True
     order = 60
+
+    def __init__(self, pack: Pack) -> None:
+        super().__init__(pack)
+        self._with = Associations(pack.part("together"))
 
     def evidence(self, ask: Ask) -> Evidence | None:
         table = ask.table
@@ -130,10 +138,28 @@ class Habits(Signal):
             len(tags) / max(min(len(ask.tags), MOST_GIVEN), 1),
         ]
         ids = ask.own_ids[table.used]
+        taste, manner = self._style(ids, shares[0] + shares[9])
 
         def look(pool: Pool) -> Look:
             features = [pool.spread(ids, 1), *(pool.spread(ids, values) for values in by_tag)]
-            return [*features, *overall], pool.spread(ids, causes, NO_REASON)
+            features.append(np.log(pool.total(*taste) / pool.prior + 0.1))
+            return [*features, *overall, *manner], pool.spread(ids, causes, NO_REASON)
 
         reasons = _REASONS + [f"you often use it with {tag}" for tag in tags]
         return Evidence(ids[best(sum(shares), len(ids))], look, reasons)
+
+    def _style(self, ids: Array, shares: Array) -> tuple[tuple[Array, Array], list[float]]:
+        """What others tag beside this person's favourites, and how this person tags.
+
+        That is how many place names they use, how many of the crowd's tags, and how common ones.
+        """
+        known = ids < len(self.pack.vocabulary)
+        ids, weights = ids[known], shares[known] / shares.sum()
+        is_place = self.pack.part("traits")["table"][ids, FLAGS] & Trait.PLACE.value != 0
+        commonness = np.log(self.pack.vocabulary.share[ids] * 1e5)
+        top = best(weights * np.where(is_place, 0.5, 1), 12)
+        pairs = zip(
+            self._with.find(ids[top]), weights[top] / (weights[top].sum() + 1e-9), strict=True
+        )
+        taste = self._with.mixture(((at, weight) for at, weight in pairs if at is not None), 150)
+        return taste, [np.log1p(shares[known] @ is_place), weights.sum(), weights @ commonness]

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from tagahead.arrays import Array, Arrays, best
+from tagahead.arrays import Array, Arrays, best, unit
 from tagahead.facts import Floats
 from tagahead.pack import Pack
 from tagahead.prototypes import Prototypes, fit
@@ -16,11 +16,21 @@ if TYPE_CHECKING:
 
 LOGIT_SCALE = 100
 """Cosines times this are about the encoder's own logits."""
+PICTURED_SHARE = 5e-4
+"""Sets of photos keep only their common tags, so they can't teach how often a rare one is meant.
+Left to guess, the blend would put "blue grama" before "grass"."""
+RIVALRY = 0.8
+"""The temperature of the softmax in which tags vie for the photo."""
+
+
+def _log_total(logits: Floats) -> float:
+    return float(logits.max() + np.log(np.exp(logits - logits.max()).sum()))
 
 
 class Picture(Signal):
     learned = True
     basis = "pixels"
+    least_share = PICTURED_SHARE
     order = 40
 
     def __init__(self, pack: Pack) -> None:
@@ -35,9 +45,11 @@ class Picture(Signal):
         words, embedding = self.pack.words, ask.facts.embedding
         if embedding is None or words is None:
             return None
-        raw, lead, learned, nominees, likeness = self._read(embedding.astype(np.float32).tobytes())
+        embedding = self._evened(embedding)
+        raw, lead, learned, nominees, likeness = self._read(embedding.tobytes())
         usual, spread = self.pack.part("words")["usual"], self.pack.part("words")["spread"]
         top_raw, top_lead = raw.max(), lead.max()
+        rivals = _log_total(RIVALRY * (raw + lead)[words.known] / 2)
         nearest = {ask.id_of(tag): cosine for tag, cosine in ask.facts.nearest.items()}
         described = {
             id: vector
@@ -54,6 +66,7 @@ class Picture(Signal):
             fit_raw = np.where(own, pool.spread(list(described), own_raw), pool.pick(raw))
             fit_lead = np.where(own, pool.spread(list(described), own_lead), pool.pick(lead))
             spreads = pool.pick(spread, float(spread.mean()))
+            share = np.where(known, RIVALRY * (fit_raw + fit_lead) / 2 - rivals, -12).clip(-12, 0)
             seen = [pool.pick(values) for values in learned]
             features = [
                 known,
@@ -64,6 +77,8 @@ class Picture(Signal):
                 np.where(known, fit_lead - top_lead, -10),
                 known * spreads,
                 known * pool.pick(usual),
+                share,
+                np.exp(share / 2),
                 *seen,
                 pool.spread(list(nearest), np.array(list(nearest.values()))),
                 likeness,
@@ -76,6 +91,14 @@ class Picture(Signal):
 
         reasons = ["in the picture", "suits the picture", "on photos like this one"]
         return Evidence(np.concatenate([nominees, list(nearest)]).astype(np.intp), look, reasons)
+
+    def _evened(self, embedding: Floats) -> Floats:
+        """As if the photo were as sharp as the pack's usual one, which may be a thumbnail.
+
+        Resolution moves an embedding half as far as its subject does, along a few directions.
+        """
+        part = self.pack.part("words")
+        return unit(embedding - part["sharpness"] @ (embedding - part["photo"]) @ part["sharpness"])
 
     def _read_bytes(self, data: bytes) -> tuple[Floats, Floats, list[Floats], Array, float]:
         """All that depends on the photo alone, by tag id; kept while its tags change.

@@ -12,6 +12,7 @@ from tagahead.pack import Pack
 from tagahead.signals import associations
 from tagahead.signals.associations import Associations
 from tagahead.signals.base import NO_REASON, Ask, Evidence, Look, Pool, Signal
+from tagahead.signals.picture import PICTURED_SHARE
 
 if TYPE_CHECKING:
     from tagahead.corpus import Corpus
@@ -36,6 +37,7 @@ def _keys(kinds: list[str]) -> list[int]:
 class Scene(Signal):
     learned = True
     basis = "pixels"
+    least_share = PICTURED_SHARE
     order = 30
 
     def __init__(self, pack: Pack) -> None:

@@ -28,7 +28,8 @@ MISSING = 0.08
 """How often each of a row's photo, time and place is withheld."""
 SAME_DAY = 0.3
 """How often a later photo of a day is asked about too, with the day's earlier ones as history."""
-NEGATIVES = 60
+NEGATIVES = 70
+USUAL_TAGS = 8
 
 
 @dataclass
@@ -65,20 +66,22 @@ class Examples:
         share = ask.vocabulary.share
         interest = np.zeros(ask.size)
         for nominees in (ranker.popular, *(each.nominees for each in evidence.values())):
-            interest[nominees[::-1]] += 1 / np.arange(len(nominees) + 8, 8, -1)
-        interest[: len(share)] += np.sqrt(share) * (share != np.float32(UNSEEN)) * 0.02
+            interest[nominees[::-1]] += np.arange(len(nominees) + 10, 10, -1) ** -1.3
+        interest[: len(share)] += np.sqrt(share) * (share != np.float32(UNSEEN)) * 0.004
         interest[: len(share)] *= judged
-        interest[ask.own_ids[ask.table.used]] += 0.002
+        interest[ask.own_ids[ask.table.used]] += 0.0005
         interest[ask.given] = 0
         chance = np.minimum(interest * NEGATIVES / max(interest.sum(), 1e-9), 1)
         is_wanted = np.zeros(ask.size, bool)
         is_wanted[ask.known(wanted)] = True
         chance[is_wanted & (chance > 0)] = 1
         ids = np.flatnonzero(random.random(ask.size) < chance)
+        # Else the few who put fifty tags on a photo would outweigh everyone else.
+        counts = min(1, (USUAL_TAGS / max(len(wanted), 1)) ** 0.5)
         candidates = Candidates(ask, ids, ranker.traits)
         self.common.append(candidates.common)
         self.wanted.append(is_wanted[ids])
-        self.weights.append((1 / chance[ids]).astype(np.float32))
+        self.weights.append((counts / chance[ids]).astype(np.float32))
         for name, found in evidence.items():
             self.features[name].append(blend.stack(found.look(candidates.pool)[0], len(ids)))
             self.columns[name].append(self.size + np.arange(len(ids)))
@@ -94,21 +97,26 @@ def projected(facts: Facts, pack: Pack) -> Facts:
     return replace(facts, nearest=dict(zip(tags, cosines.tolist(), strict=True)))
 
 
-def folds(corpus: Corpus) -> Iterator[Array]:
-    """The rows to hold out in each fold: the last day of every sixth owner.
+def folds(corpus: Corpus) -> Iterator[tuple[Array, Array]]:
+    """For each fold, the rows to fit on and the rows to hold out: every sixth owner's last day.
 
-    Where there are neither owners nor photos, a fold is a run of rows. Neighbours in such a file
-    are often one person's, and would make rare tags look surer than they are.
+    Of rows with neither owner nor photo, a fold holds out a run near the end of their file and
+    fits on those before it. Neighbours in such a file are often one person's, and would make rare
+    tags look surer than they are.
     """
     day = np.nan_to_num(corpus.tagged // owners.DAY)
     last = np.full(corpus.owner.max() + 1, -np.inf)
     np.maximum.at(last, corpus.owner, day)
+    on_last_day = (day == last[corpus.owner]) | (corpus.named < 0)
     fold = np.random.default_rng(0).integers(FOLDS, size=len(last))[corpus.owner]
-    unowned = corpus.named < 0
-    unowned[corpus.pictured] = False
-    fold[unowned] = np.arange(unowned.sum())[::-1] * FOLDS // max(unowned.sum(), 1)
+    in_runs = corpus.named < 0
+    in_runs[corpus.pictured] = False
+    for source in np.unique(corpus.source[in_runs]):
+        rows = np.flatnonzero(in_runs & (corpus.source == source))
+        fold[rows] = np.arange(len(rows))[::-1] * 2 * FOLDS // len(rows)
     for number in range(FOLDS):
-        yield np.flatnonzero((fold == number) & ((day == last[corpus.owner]) | (corpus.named < 0)))
+        held = (fold == number) & on_last_day
+        yield np.flatnonzero(~held & ~(in_runs & (fold < number))), np.flatnonzero(held)
 
 
 class Held:
@@ -156,4 +164,5 @@ class Held:
             facts = replace(facts, taken=None)
         if random.random() < MISSING:
             facts = replace(facts, lat=None, lon=None)
-        return Query(tags[:given], facts, now=self._tagged[row]), tags[given:]
+        is_timed = self._corpus.named[row] >= 0 or np.isfinite(self._corpus.tagged[row])
+        return Query(tags[:given], facts, now=self._tagged[row] if is_timed else None), tags[given:]

@@ -5,7 +5,6 @@ offset, hence the few lines of Adam here.
 """
 
 import copy
-from collections.abc import Iterable
 from itertools import pairwise
 
 import numpy as np
@@ -16,6 +15,7 @@ from tagahead.facts import Floats
 from tagahead.progress import progress
 from tagahead.ranking import blend
 from tagahead.ranking.blend import Network
+from tagahead.signals.base import Signal
 from tagahead.training.examples import Examples
 
 HIDDEN = (48, 24)
@@ -23,12 +23,14 @@ BATCH = 1024
 EPOCHS = 6
 MOST_STEPS = 5000
 RATE = 0.004
-DECAY = 0.05
+DECAY = 0.3
 FEWEST_QUERIES = 300
 """With fewer, a signal keeps the network that it started with."""
 
 
-def fit(examples: Examples, order: Iterable[str], start: dict[str, Network]) -> dict[str, Network]:
+def fit(
+    examples: Examples, signals: dict[str, Signal], start: dict[str, Network]
+) -> dict[str, Network]:
     """``start`` has networks to go on from, and to keep for signals that the corpus lacks."""
     networks = dict(start)
     if not examples.size:
@@ -37,14 +39,16 @@ def fit(examples: Examples, order: Iterable[str], start: dict[str, Network]) -> 
     wanted, weights = np.concatenate(examples.wanted), np.concatenate(examples.weights)
     odds = common[0].copy()
     for name in progress(
-        [n for n in order if n in examples.features], "fitting the blend", "signals"
+        [n for n in signals if n in examples.features], "fitting the blend", "signals"
     ):
         columns = np.concatenate(examples.columns[name])
         features = np.concatenate(examples.features[name], axis=1)
-        inputs = blend.inputs(odds[columns], common[:, columns], features)
+        inputs = blend.inputs(
+            odds[columns], common[:, columns], features, signals[name].least_share
+        )
         if len(examples.columns[name]) >= FEWEST_QUERIES:
             network = copy.deepcopy(networks[name]) if name in networks else _new(inputs)
-            _descend(network, inputs, wanted[columns], weights[columns])
+            _descend(network, inputs, odds[columns], wanted[columns], weights[columns])
             networks[name] = network
         if name in networks:
             odds[columns] += networks[name](inputs)
@@ -62,9 +66,11 @@ def _new(inputs: Floats) -> Network:
     return Network(inputs.mean(axis=1), np.where(scale > 1e-6, scale, 1), weights, biases)
 
 
-def _descend(network: Network, inputs: Floats, wanted: Array, weights: Floats) -> None:
+def _descend(
+    network: Network, inputs: Floats, odds: Floats, wanted: Array, weights: Floats
+) -> None:
     random = np.random.default_rng(0)
-    rows, odds = network.standardize(inputs).T.copy(), inputs[0]
+    rows = network.standardize(inputs).T.copy()
     parameters = [*network.weights, *network.biases]
     moments = [(np.zeros_like(each), np.zeros_like(each)) for each in parameters]
     steps = min(EPOCHS * len(rows) // BATCH + 1, MOST_STEPS)

@@ -14,13 +14,15 @@ from tagahead.progress import progress
 from tagahead.ranking import blend
 from tagahead.ranking.ranker import Ranker, load_signals
 from tagahead.settings import STARTER_PACK
+from tagahead.signals.picture import PICTURED_SHARE
 from tagahead.space import search, semantic
 from tagahead.training import fitting, words
 from tagahead.training.examples import Examples, Held, folds, projected
 
-QUERIES = 12_000
+QUERIES = 16_000
 QUERIES_A_ROW = 2
-FOLDS = 4
+FOLDS = 6
+CUT_DOWN = 0.07
 ROWS_TO_COUNT = 700_000
 """A large corpus gets fewer folds, so that all of them count about this many rows."""
 
@@ -28,12 +30,12 @@ ROWS_TO_COUNT = 700_000
 def train(corpus: Corpus) -> Pack:
     """The blend goes on from the starter pack's, and keeps it for signals that the corpus lacks."""
     starter = Pack.load(STARTER_PACK)
-    described = words.fit(corpus, starter)
+    described = words.fit(corpus, starter.part("words"))
     examples = Examples()
     if corpus.owner.max() * QUERIES_A_ROW >= fitting.FEWEST_QUERIES:
         most = min(max(ROWS_TO_COUNT // len(corpus), 1), FOLDS)
         for ranker, rows in held_out(corpus, lambda rest: count(rest, described), most):
-            practise(examples, corpus, ranker, rows, QUERIES // 3)
+            practise(examples, corpus, ranker, rows, QUERIES // 4)
             if len(examples.wanted) >= QUERIES * 0.9:
                 break
     return finish(
@@ -57,10 +59,21 @@ def held_out(
     corpus: Corpus, counted: Callable[[Corpus], Pack], most: int
 ) -> Iterator[tuple[Ranker, Array]]:
     """For each fold: signals fitted without it, and its rows."""
-    for rows in islice(folds(corpus), most):
-        if 0 < len(rows) < len(corpus):
-            rest = corpus.subset(np.setdiff1d(np.arange(len(corpus)), rows))
-            yield Ranker(counted(rest)), rows
+    for rest, rows in islice(folds(corpus), most):
+        if len(rest) and len(rows):
+            yield Ranker(counted(corpus.subset(rest))), rows
+
+
+def judged_in(corpus: Corpus, source: int, ranker: Ranker) -> Array:
+    """By id: whether a tag's absence from a row of this file means that it was not wanted.
+
+    A file that has only a small part of the vocabulary was cut to its own commonest tags. Those
+    of them that are rare elsewhere would look surer than they are.
+    """
+    judged = corpus.listed[corpus.source == source].sum(axis=0) > 0
+    if judged.mean() < CUT_DOWN:
+        judged &= ranker.pack.vocabulary.share >= PICTURED_SHARE
+    return judged
 
 
 def practise(examples: Examples, corpus: Corpus, ranker: Ranker, rows: Array, most: int) -> None:
@@ -68,8 +81,7 @@ def practise(examples: Examples, corpus: Corpus, ranker: Ranker, rows: Array, mo
     random = np.random.default_rng(len(examples.wanted))
     held = Held(corpus, random)
     judged = {
-        source: corpus.listed[corpus.source == source].sum(axis=0) > 0
-        for source in np.unique(corpus.source[rows])
+        source: judged_in(corpus, source, ranker) for source in np.unique(corpus.source[rows])
     }
     for row in progress(held.pick(rows, most // QUERIES_A_ROW), "trying held-out rows", "rows"):
         history, facts = held.history(row), projected(corpus.facts(row), ranker.pack)

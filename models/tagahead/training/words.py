@@ -7,7 +7,6 @@ from tagahead.arrays import Arrays, unit
 from tagahead.completion import ALIAS, Completer, ways_in
 from tagahead.corpus import Corpus
 from tagahead.facts import Floats
-from tagahead.pack import Pack
 from tagahead.ranking.traits import describe
 from tagahead.signals.picture import LOGIT_SCALE
 from tagahead.tags import search_form
@@ -21,12 +20,13 @@ _AXES = 64
 _BLOCK = 1024
 
 
-def fit(corpus: Corpus, base: Pack | None) -> dict[str, Arrays]:
+def fit(corpus: Corpus, usual: Arrays) -> dict[str, Arrays]:
+    """``usual`` describes photos at large, as the starter pack's part "words" does."""
     texts = list(map(spaced, corpus.tags, corpus.keys))
     return {
         "traits": {"table": describe(texts, corpus.word_vectors)},
         "completion": _completion(corpus, texts),
-        "words": _words(corpus, base),
+        "words": _words(corpus, usual),
         "alike": {} if corpus.word_vectors is None else _alike(corpus.word_vectors),
     }
 
@@ -40,23 +40,24 @@ def _completion(corpus: Corpus, texts: list[str]) -> Arrays:
     return Completer.of(entries).to_arrays()
 
 
-def _words(corpus: Corpus, base: Pack | None) -> Arrays:
+def _words(corpus: Corpus, usual: Arrays) -> Arrays:
     """The vectors, and the mean and spread of each tag's zero-shot logit over usual photos."""
     vectors = corpus.word_vectors
     if vectors is None or not vectors.any():
         return {}
-    if base and base.words and len(corpus.pictured) < ENOUGH_PHOTOS:
-        photo, axes = base.part("words")["photo"], base.part("words")["axes"]
-    elif corpus.embeddings is not None:
+    if corpus.embeddings is not None and len(corpus.pictured) >= ENOUGH_PHOTOS:
         photos = corpus.embeddings[corpus.pictured]
-        photo = photos.mean(axis=0)
         variances, directions = np.linalg.eigh(np.cov(photos.T))
-        axes = (directions[:, -_AXES:] * np.sqrt(variances[-_AXES:].clip(0))).astype(np.float32)
-    else:
-        return {}
-    usual, spread = vectors @ photo, np.linalg.norm(vectors @ axes, axis=1).clip(1e-3)
-    figures = {"usual": usual * LOGIT_SCALE, "spread": spread * LOGIT_SCALE}
-    return wordvectors.encode(vectors) | figures | {"photo": photo, "axes": axes}
+        axes = directions[:, -_AXES:] * np.sqrt(variances[-_AXES:].clip(0))
+        usual = usual | {"photo": photos.mean(axis=0), "axes": axes.astype(np.float32)}
+    return (
+        usual
+        | wordvectors.encode(vectors)
+        | {
+            "usual": vectors @ usual["photo"] * LOGIT_SCALE,
+            "spread": np.linalg.norm(vectors @ usual["axes"], axis=1).clip(1e-3) * LOGIT_SCALE,
+        }
+    )
 
 
 def _alike(vectors: Floats) -> Arrays:
