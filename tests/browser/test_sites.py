@@ -148,3 +148,12 @@ def test_detection_takes_over_when_a_sites_markup_has_changed(site, website, pag
     panel.pick("New York")
     assert page.input_value("textarea") == "New York, "
     assert panel.texts(".ta-count") == ["1 of 49"]
+
+
+def test_a_post_without_a_photo_is_left_alone_until_a_hashtag(visit, page):
+    panel = visit("mastodon.html", "textarea")
+    page.evaluate("document.querySelector('.compose-form__upload__thumbnail').remove()")
+    panel.until(lambda: page.locator("tagahead-panel").count() == 0)
+    page.keyboard.press("End")
+    page.keyboard.type(" #sunse")
+    Panel(page).option("sunset")

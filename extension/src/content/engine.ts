@@ -130,9 +130,12 @@ export class Engine {
     observer.observe(document, ALL_CHANGES);
     signal.addEventListener("abort", () => observer.disconnect());
     const options = { capture: true, passive: true, signal };
-    for (const type of ["scroll", "resize", "transitionend", "animationend", "input"]) {
+    for (const type of ["scroll", "resize", "transitionend", "animationend"]) {
       window.addEventListener(type, () => soon("move"), options);
     }
+    // A text area may grow with its text, or get its first hashtag; an input stays as it is.
+    const onInput = () => this.visit?.field.input.matches("input") || soon("move");
+    window.addEventListener("input", onInput, options);
     window.addEventListener("popstate", () => soon("look"), options);
     document.addEventListener("load", () => soon("look"), options);
   }

@@ -21,6 +21,15 @@ const TOOLS: ["relate" | "dismiss" | "block", IconName, string][] = [
   ["block", "block", "Never suggest (Shift+Delete)"],
 ];
 
+/** About how many characters a row has room for. */
+const ROOM = 44;
+
+/** As many whole reasons as fit beside the tag; the rest are in the tooltip. */
+function shortReasons({ tag, reasons }: Row): string {
+  const texts = reasons.map((_, at) => reasons.slice(0, at + 1).join(" · "));
+  return texts.findLast((text) => tag.length + text.length <= ROOM) ?? texts[0] ?? "";
+}
+
 /** The listbox. New rows wait while the pointer or the highlight is on the ones shown. */
 export class List {
   readonly element = h("ul", {
@@ -136,9 +145,9 @@ export class List {
       const option = options[at] as HTMLElement;
       const [, tag, reasons] = option.children as unknown as [Element, HTMLElement, HTMLElement];
       tag.dataset.text = row.tag;
-      reasons.dataset.text = row.reasons.join(" · ");
+      reasons.dataset.text = shortReasons(row);
       option.dataset.facet = row.facet;
-      option.title = [row.facet, reasons.dataset.text].filter(Boolean).join(": ");
+      option.title = [row.facet, ...row.reasons].filter(Boolean).join(" · ");
       option.ariaLabel = [row.tag, row.facet, ...row.reasons].filter(Boolean).join(", ");
       option.classList.toggle("ta-typed", Boolean(row.asTyped));
       option.classList.toggle("ta-picked", this.picked.has(row));
