@@ -1,7 +1,6 @@
 """Sends a session's listeners its new ranking and status, without holding up keystrokes."""
 
 import logging
-import math
 import time
 from collections.abc import Callable
 from itertools import islice
@@ -13,7 +12,7 @@ from tagahead.library.copies import own_tags
 from tagahead_server.person import Person
 from tagahead_server.services import Services
 from tagahead_server.session import Session
-from tagahead_server.threads import give_way, offload
+from tagahead_server.threads import Line, give_way, offload
 
 log = logging.getLogger(__name__)
 
@@ -30,6 +29,7 @@ class Pushes:
         self._due: dict[Person, dict[Session, None]] = {}
         self._taught: set[Person] = set()
         self._sender = gevent.Greenlet()
+        self._spare_time = Line()
 
     def soon(self, person: Person, session: Session) -> None:
         """After the ack of the request in hand, and once for any number of calls."""
@@ -47,14 +47,20 @@ class Pushes:
             self.soon(person, session)
         if person.sessions and person not in self._taught:
             self._taught.add(person)
-            gevent.spawn_later(HISTORY_PAUSE, self.to_recent, person, RECENT_SECONDS)
+            gevent.spawn_later(HISTORY_PAUSE, self._refresh, person)
 
-    def to_recent(self, person: Person, seconds: float = math.inf) -> None:
-        self._taught.discard(person)
-        heard = (session for session in reversed(person.sessions.values()) if session.listeners)
-        for session in islice(heard, RECENT_SESSIONS):
-            if time.monotonic() - session.used < seconds:
-                self.soon(person, session)
+    def to_recent(self, person: Person) -> None:
+        for session in _recent(person):
+            self.soon(person, session)
+
+    def _refresh(self, person: Person) -> None:
+        """Nobody is waiting for these, so they take only time that is to spare."""
+        with self._spare_time.turn():
+            self._taught.discard(person)
+            for session in _recent(person):
+                if time.monotonic() - session.used < RECENT_SECONDS:
+                    gevent.idle()
+                    self._send(person, session)
 
     def _send_all(self) -> None:
         """Users take turns, one session each."""
@@ -94,3 +100,8 @@ class Pushes:
             session.own_tags = found
             session.changed()
             self.soon(person, session)
+
+
+def _recent(person: Person) -> list[Session]:
+    heard = (session for session in reversed(person.sessions.values()) if session.listeners)
+    return list(islice(heard, RECENT_SESSIONS))

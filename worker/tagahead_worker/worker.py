@@ -25,6 +25,7 @@ from tagahead_worker.queues import ModelState, Queues
 
 log = logging.getLogger(__name__)
 
+NICENESS = 5  # On a machine that it shares with a server, keystrokes come first.
 WORKER_SECONDS = 25
 RESTING_SECONDS = 1
 LONGEST_PAUSE = 30
@@ -71,6 +72,7 @@ class Worker(rq.SimpleWorker):
 
 
 def work(settings: Settings, redis_url: str) -> None:
+    os.nice(max(NICENESS - os.nice(0), 0))
     queues = Queues(redis_url, timeout=WORKER_SECONDS)
     bench = _set_up(settings, queues)
     try:

@@ -1,9 +1,10 @@
 """Connections and transactions, on SQLite by default and on PostgreSQL by ``DATABASE_URL``."""
 
 import sqlite3
+import threading
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, nullcontext, suppress
 from dataclasses import dataclass
 from importlib import import_module
 from pathlib import Path
@@ -55,6 +56,8 @@ class Database:
         if self.is_sqlite and not (file := Path(self.url.database or "")).exists():
             file.parent.mkdir(0o700, parents=True, exist_ok=True)
             file.touch(0o600)
+        # SQLite has one writer at a time, and would have the others poll with growing pauses.
+        self._writing = threading.Lock() if self.is_sqlite else nullcontext()
         self.engine = sql.create_engine(
             self.url,
             hide_parameters=True,
@@ -91,7 +94,7 @@ class Database:
     @contextmanager
     def write(self) -> Iterator[sql.Connection]:
         """A transaction, which is on disk once the block has ended."""
-        with self.read() as db, db.begin():
+        with self._writing, self.read() as db, db.begin():
             if self.is_sqlite:
                 db.exec_driver_sql("BEGIN IMMEDIATE")
             yield db
