@@ -96,8 +96,8 @@ export class Grid {
     if (hasReflowed) element.scrollTop = Math.floor(first / columns) * this.rowHeight;
 
     const start = Math.max(0, this.top - ROWS_AHEAD * columns);
-    const rows = Math.ceil(element.clientHeight / this.rowHeight) + 1 + ROWS_AHEAD;
-    const end = Math.min(listing.total, this.top + rows * columns);
+    const rows = Math.ceil((element.scrollTop + element.clientHeight) / this.rowHeight);
+    const end = Math.min(listing.total, (rows + ROWS_AHEAD) * columns);
     for (const place of this.drawn.keys()) if (place < start || place >= end) this.erase(place);
     let lacking: number | undefined;
     for (let place = start; place < end; place++) {
