@@ -72,12 +72,12 @@ def test_suggestions_from_the_pixels_end_up_in_wagtails_database(wagtail, browse
         panel.pick(tag)
     page.keyboard.type("by hand\nmistake\n")
     page.click(".tagit-choice:has-text('mistake') .tagit-close")
+    expected = [rows[0], completed, *typed, "by hand"]
+    panel.says(".ta-count", "7 tags")
+    person.has_taught(*expected)
     page.get_by_role("button", name="Save").click()
     page.wait_for_url("**/admin/images/")
-
-    expected = [rows[0], completed, *typed, "by hand"]
     assert wagtail.tags() == sorted(expected)
-    person.has_taught(*expected)
 
     page.goto(f"{wagtail.url}/admin/images/multiple/add/")
     page.set_input_files("[type=file]", [PHOTOS / "flower.jpg", PHOTOS / "china.jpg"])

@@ -4,7 +4,7 @@ import type { Widget } from "./adapter";
 export const WIDGETS = {
   tagIt: {
     root: "ul.tagit",
-    chip: ".tagit-choice",
+    chip: ".tagit-choice:not(.removed)",
     label: ".tagit-label",
     remove: ".tagit-close",
     list: ".ui-autocomplete",

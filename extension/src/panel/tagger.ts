@@ -33,6 +33,8 @@ export class Tagger {
   private prefix = "";
   private group = "";
   private relating?: string;
+  /** An answer that was already on its way may still hold these. */
+  private readonly rejected = new Set<string>();
   private notice?: Notice;
   private photoNotice?: Notice;
 
@@ -133,6 +135,7 @@ export class Tagger {
     if (this.relating !== undefined) return;
     const rows: Row[] = answer.suggestions
       .filter(({ facet }) => !this.group || facet === this.group)
+      .filter(({ tag }) => this.prefix || !this.rejected.has(tag))
       .slice(0, ROWS);
     const typed = without([this.prefix], this.ledger.tags)[0];
     if (typed && !rows.some(({ tag }) => tag === typed)) {
@@ -174,9 +177,11 @@ export class Tagger {
   private reject(verdict: "dismiss" | "block", row: Row): void {
     if (row.asTyped) return;
     this.suggester.tell(verdict, row.tag);
+    this.rejected.add(row.tag);
     this.panel.list.drop(row);
     if (verdict === "dismiss") return this.draw();
     const run = () => {
+      this.rejected.delete(row.tag);
       this.suggester.tell("unblock", row.tag);
       this.say(undefined);
     };
