@@ -21,9 +21,10 @@ from tagahead_server.gate import Gate
 from tagahead_server.people import People
 from tagahead_server.services import Services
 from tagahead_server.sockets import Sockets
-from tagahead_server.watch import Watch
+from tagahead_server.watch import Watch, repeat
 
 ROUTES = [*conversation.routes, *library_api.routes]
+FULL_COLLECTION_SECONDS = 180
 
 
 def create_app(settings: Settings, gate: Gate) -> Flask:
@@ -61,9 +62,7 @@ class Handler(WSGIHandler):
 
 def serve(app: Flask, listener: socket.socket, on_ready: Callable[[], None]) -> None:
     """Until SIGINT or SIGTERM."""
-    # What is loaded by now is there for good, and full collections needn't walk it again.
-    gc.freeze()
-    gc.enable()
+    _tame_collector()
     # A busy thread gives the interpreter back to the event loop this soon.
     sys.setswitchinterval(0.0005)
     stop = Event()
@@ -75,3 +74,15 @@ def serve(app: Flask, listener: socket.socket, on_ready: Callable[[], None]) -> 
     on_ready()
     stop.wait()
     server.close()
+
+
+def _tame_collector() -> None:
+    """A full collection stops the loop for a quarter of a second with a thousand sockets open.
+
+    So it skips all that is loaded by now, and runs by the clock; left to itself, it would run
+    several times a minute under load. Young objects are still collected as usual.
+    """
+    gc.freeze()
+    gc.set_threshold(*gc.get_threshold()[:2], 2**30)
+    gc.enable()
+    gevent.spawn(repeat, gc.collect, FULL_COLLECTION_SECONDS)

@@ -39,10 +39,10 @@ class Watch:
 
     def start(self) -> None:
         self.services.metrics.up.labels("database").set_function(lambda: self._database_up)
-        gevent.spawn(_repeat, self._feed, 0.001)
-        gevent.spawn(_repeat, self._poll, POLL_SECONDS)
-        gevent.spawn(_repeat, self._tidy, TIDY_SECONDS)
-        gevent.spawn_later(TIDY_SECONDS, _repeat, self._sweep, SWEEP_SECONDS)
+        gevent.spawn(repeat, self._feed, 0.001)
+        gevent.spawn(repeat, self._poll, POLL_SECONDS)
+        gevent.spawn(repeat, self._tidy, TIDY_SECONDS)
+        gevent.spawn_later(TIDY_SECONDS, repeat, self._sweep, SWEEP_SECONDS)
         on_loop = gevent.get_hub().loop.run_callback_threadsafe
         threading.Thread(target=self._listen, args=[on_loop], daemon=True).start()
 
@@ -124,7 +124,7 @@ class Watch:
             offload(retention.sweep, self.services.database, self.services.blobs)
 
 
-def _repeat(work: Callable[[], None], seconds: float) -> None:
+def repeat(work: Callable[[], object], seconds: float) -> None:
     while True:
         try:
             work()
