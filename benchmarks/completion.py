@@ -7,8 +7,10 @@ and with a second one on a ``pg_trgm`` index only when the first finds fewer tha
 """
 
 import tempfile
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
+from statistics import mean, median
 
 import numpy as np
 import psycopg
@@ -69,7 +71,8 @@ def run() -> list[Figure]:
             ours = [milliseconds(partial(ranking.top, prefix, LIMIT)) for prefix in prefixes]
             theirs = [milliseconds(partial(_complete, db, prefix)) for prefix in prefixes]
     name = "Completion alone, 250,000 tags, with typos"
+    measures: dict[str, Callable[[list[float]], float]] = {"mean": mean, "median": median}
     return [
-        Figure(f"{name}: {what}", float(of(ours)), "ms", float(of(theirs)), "≥ 5× faster")
-        for what, of in (("mean", np.mean), ("median", np.median))
+        Figure(f"{name}: {what}", of(ours), "ms", of(theirs), "≥ 5× faster")
+        for what, of in measures.items()
     ]

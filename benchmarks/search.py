@@ -27,7 +27,7 @@ SHOWN = 20
 
 
 def photos(pack: Pack, count: int) -> Floats:
-    mean, axes = pack.part("words")["photo"], pack.part("words")["axes"]
+    mean, axes = pack.part("usual")["photo"], pack.part("usual")["axes"]
     random = np.random.default_rng(0)
 
     def offsets(rows: int) -> Floats:

@@ -2,6 +2,7 @@
 
 import io
 import logging
+from collections import defaultdict
 from dataclasses import replace
 from itertools import islice
 from pathlib import Path
@@ -10,7 +11,7 @@ import numpy as np
 from PIL import Image, ImageOps
 from wordfreq import zipf_frequency
 
-from recipes.simulation import Simulation
+from recipes.simulation import DAY, Simulation
 from tagahead.arrays import Array, Arrays
 from tagahead.corpus import Corpus
 from tagahead.encoder.photos import embed_photos
@@ -44,8 +45,10 @@ OTHER_CREDITS = [
 ]
 SHARP_SETS = ("face-count", "day-night")
 LANGUAGES = ("es", "fr", "de", "it", "pt", "nl", "ca", "sv", "nb", "pl", "fi", "tr")
+SAME_HAND = 0.3
+"""The Jaccard index from which two lists of tags are taken to be one person's."""
 PARKS = len(SETS) - 1
-FOLDS = 3
+FOLDS = 4
 QUERIES_A_FOLD = 9000
 OWNERS_A_FOLD = 60
 UNPICTURED = 0.35
@@ -59,8 +62,33 @@ def read(data: Path) -> Corpus:
     settings, lexicon = Settings.from_env(), Lexicon.load()
     vocabulary = {key: lexicon.spelling(key) or key for key in lexicon.having(Trait.GENERAL)}
     corpus = Corpus.of((read_rows(data / name, log.warning) for name in SETS), None, vocabulary)
-    corpus = with_photos(corpus, settings, log.warning)
+    corpus = with_photos(replace(corpus, owner=photographers(corpus)), settings, log.warning)
     return replace(corpus, word_vectors=embed_words(settings, corpus.tags), public=True)
+
+
+def photographers(corpus: Corpus) -> Array:
+    """Owners, where rows without one that share many tags or a day count as one person's.
+
+    Else a photographer with a hundred photos of bees would make bees the rule for July.
+    """
+    owner, used = corpus.owner.copy(), corpus.written.sum(axis=0)
+    unnamed = corpus.named < 0
+    unnamed[[image is not None for image in corpus.images]] = False
+    earlier: dict[int, list[tuple[set[int], int]]] = defaultdict(list)
+    on_day: dict[float, int] = {}
+    for row in np.flatnonzero(unnamed).tolist():
+        tags = set(corpus.written.indices[slice(*corpus.written.indptr[row : row + 2])].tolist())
+        rare = [tag for tag in tags if used[tag] < 1500]
+        others = (other for tag in rare for other in earlier[tag][-4:])
+        shared = ((len(tags & theirs), len(tags | theirs), who) for theirs, who in others)
+        matches = [(both / either, who) for both, either, who in shared if both >= 3]
+        if matches and max(matches)[0] >= SAME_HAND:
+            owner[row] = max(matches)[1]
+        if np.isfinite(corpus.taken[row]):
+            owner[row] = on_day.setdefault(corpus.taken[row] // DAY, owner[row])
+        for tag in rare:
+            earlier[tag].append((tags, owner[row]))
+    return owner
 
 
 def sharpness(data: Path) -> Floats:

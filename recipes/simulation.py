@@ -10,7 +10,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from tagahead.arrays import Array, best
+from tagahead.arrays import Array, best, unit
 from tagahead.corpus import Corpus
 from tagahead.history import Entry
 
@@ -34,9 +34,10 @@ class Simulation:
         assert corpus.embeddings is not None
         self._corpus, self._rows = corpus, rows
         self._embeddings = corpus.embeddings[rows]
-        self._cosines = self._embeddings @ self._embeddings.T
+        centered = unit(self._embeddings - self._embeddings.mean(axis=0))
+        self._cosines = centered @ centered.T
         # A subject is a tight knot of photos, as those of one's own dog would be.
-        self._knots = best(np.sort(self._cosines, axis=1)[:, -6], max(len(rows) // 4, 1))
+        self._knots = best(np.sort(self._cosines, axis=1)[:, -6], max(len(rows) // 2, 1))
         self._random = np.random.default_rng(seed)
 
     def owner(self) -> Iterator[Shot]:
@@ -44,8 +45,8 @@ class Simulation:
         random = self._random
         subjects = {
             int(photo): name
-            for name in self._words(random.integers(1, 4))
-            for photo in self._near(random.choice(self._knots), random.integers(4, 9))
+            for name in self._words(int(random.integers(1, 4)))
+            for photo in self._near(random.choice(self._knots), int(random.integers(4, 9)))
         }
         seeds = random.choice(len(self._rows), random.integers(1, 4))
         themed = np.concatenate([random.choice(self._near(seed, 80), 10) for seed in seeds])

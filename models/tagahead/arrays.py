@@ -54,14 +54,19 @@ def best(scores: Array, count: int) -> NDArray[np.intp]:
     return top[np.lexsort((top, -scores[top]))]
 
 
+def to_bytes(vectors: Array) -> tuple[Array, Floats]:
+    """Each row as int8, and the step that gives it back."""
+    steps = np.maximum(np.abs(vectors).max(axis=-1), 1e-12).astype(np.float32) / 127
+    return np.round(vectors / steps[..., None]).astype(np.int8, order="C"), steps
+
+
 def byte_dots(codes: Array, vector: Floats) -> Floats:
     """``codes @ vector`` for an int8 matrix, without a float copy of the matrix."""
     if not len(codes):
         return np.zeros(0, np.float32)
-    step = max(float(np.abs(vector).max()), 1e-12) / 127
-    probe = np.round(vector / step).astype(np.int8)
+    probe, step = to_bytes(vector)
     dots = numkong.cdist(probe[None], codes, metric="dot", out_dtype="float32")
-    return np.asarray(dots)[0] * np.float32(step)
+    return np.asarray(dots)[0] * step
 
 
 def cells(starts: Array, rows: Array) -> tuple[Array, Array]:

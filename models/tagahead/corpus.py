@@ -2,7 +2,7 @@
 
 import logging
 from array import array
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from datetime import timedelta
 from functools import cached_property
@@ -97,59 +97,46 @@ class Corpus:
                 three, or one in a corpus of one or two named people.
             vocabulary: Spellings by identity, in place of the corpus's own tags.
         """
-        spelling_ids: dict[str, int] = {}
-        spellings: list[str] = []
-        names: dict[str, int] = {}
-        cells, starts, numbers, images = array("i"), array("q", [0]), array("d"), []
-        for source, row in _numbered(sources):
-            for tag in row.tags:
-                if (id := spelling_ids.get(tag)) is None:
-                    id = spelling_ids[tag] = -1 if is_noise(tag) else len(spellings)
-                    spellings += [tag] * (id >= 0)
-                if id >= 0:
-                    cells.append(id)
-            if len(cells) > starts[-1]:
-                starts.append(len(cells))
-                named = names.setdefault(row.owner, len(names)) if row.owner else -1
-                where = (
-                    (np.nan, np.nan) if row.lat is None or row.lon is None else (row.lat, row.lon)
-                )
-                numbers.extend(
-                    (named, source, seconds(row.uploaded or row.taken), seconds(row.taken), *where)
-                )
-                images.append(row.image)
-        if not images:
-            raise BadInput("the corpus has no row with a tag")
-        written = sparse.csr_array((np.ones(len(cells), np.float32), cells, starts))
-        columns = np.array(numbers).reshape(-1, 6).T.copy()
-        named_ids, source_ids = columns[:2].astype(np.int32)
-
+        spellings, names, written, numbers, images = _columns(sources)
+        named, source = numbers[:2].astype(np.int32)
         key_ids: dict[str, int] = {}
         key_of = np.array([key_ids.setdefault(identity(tag), len(key_ids)) for tag in spellings])
-        keyed = sparse.csr_array((written.data, key_of[written.indices], written.indptr), copy=True)
+        # One spare column, which stays empty, stands for every tag that the rows lack.
+        shape = (len(images), len(key_ids) + 1)
+        keyed = sparse.csr_array(
+            (written.data, key_of[written.indices], written.indptr), shape, copy=True
+        )
         keyed.sum_duplicates()
         keyed.data[:] = 1
-        owner = _owners(named_ids if len(names) >= CROWD else np.full(len(images), -1), keyed)
-        min_owners = min_owners or (1 if 0 < len(names) < MIN_OWNERS else MIN_OWNERS)
+        owner = _owners(named if len(names) >= CROWD else np.full(len(images), -1), keyed)
         owners = _owners_by_column(owner, keyed)
+        min_owners = min_owners or (1 if 0 < len(names) < MIN_OWNERS else MIN_OWNERS)
         if vocabulary is None:
-            usage = np.argsort(_owners_by_column(owner, written)[::-1], kind="stable")
-            commonest = {key_of[at]: spellings[at] for at in len(spellings) - 1 - usage}
+            by_use = np.argsort(-_owners_by_column(owner, written), kind="stable")
+            commonest = {key_of[at]: spellings[at] for at in by_use[::-1]}
             vocabulary = {
                 key: commonest[id] for key, id in key_ids.items() if owners[id] >= min_owners
             }
         if not vocabulary:
             raise BadInput(f"no tag has {min_owners} owners or more; lower --min-owners")
-        keys = sorted(
-            vocabulary, key=lambda key: (-owners[key_ids[key]] if key in key_ids else 0, key)
-        )
-        keyed.resize((len(images), len(key_ids) + 1))
-        listed = keyed[:, [key_ids.get(key, len(key_ids)) for key in keys]]
-        tags = [vocabulary[key] for key in keys]
-        tagged, taken, lat, lon = columns[2:]
+        column = {key: key_ids.get(key, len(key_ids)) for key in vocabulary}
+        keys = sorted(vocabulary, key=lambda key: (-owners[column[key]], key))
         return cls(
-            *(tags, keys, spellings, list(names), min_owners, written, listed),
-            *(owner, named_ids, source_ids, tagged, taken, lat, lon, images),
+            tags=[vocabulary[key] for key in keys],
+            keys=keys,
+            spellings=spellings,
+            names=names,
+            min_owners=min_owners,
+            written=written,
+            listed=keyed[:, [column[key] for key in keys]],
+            owner=owner,
+            named=named,
+            source=source,
+            tagged=numbers[2],
+            taken=numbers[3],
+            lat=numbers[4],
+            lon=numbers[5],
+            images=images,
         )
 
     def __len__(self) -> int:
@@ -200,8 +187,36 @@ class Corpus:
         return facts
 
 
-def _numbered(sources: Iterable[Iterable[Row]]) -> Iterator[tuple[int, Row]]:
-    return ((number, row) for number, rows in enumerate(sources) for row in rows)
+def _columns(
+    sources: Iterable[Iterable[Row]],
+) -> tuple[list[str], list[str], sparse.csr_array, Array, list[Path | None]]:
+    """Streams the rows that have a tag into spellings, names, ``written``, numbers and images.
+
+    The numbers have shape (6, rows): named owner, source, tagged, taken, latitude and longitude.
+    """
+    spelling_ids: dict[str, int] = {}
+    spellings: list[str] = []
+    names: dict[str, int] = {}
+    cells, starts, numbers, images = array("i"), array("q", [0]), array("d"), []
+    for source, row in ((number, row) for number, rows in enumerate(sources) for row in rows):
+        for tag in row.tags:
+            if (id := spelling_ids.get(tag)) is None:
+                id = spelling_ids[tag] = -1 if is_noise(tag) else len(spellings)
+                spellings += [tag] * (id >= 0)
+            if id >= 0:
+                cells.append(id)
+        if len(cells) > starts[-1]:
+            starts.append(len(cells))
+            named = names.setdefault(row.owner, len(names)) if row.owner else -1
+            where = (np.nan, np.nan) if row.lat is None or row.lon is None else (row.lat, row.lon)
+            numbers.extend(
+                (named, source, seconds(row.uploaded or row.taken), seconds(row.taken), *where)
+            )
+            images.append(row.image)
+    if not images:
+        raise BadInput("the corpus has no row with a tag")
+    written = sparse.csr_array((np.ones(len(cells), np.float32), cells, starts))
+    return spellings, list(names), written, np.array(numbers).reshape(-1, 6).T.copy(), images
 
 
 def _owners(named: Array, keyed: sparse.csr_array) -> Array:

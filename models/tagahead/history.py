@@ -9,7 +9,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from tagahead.arrays import Array, byte_dots
+from tagahead.album import Album
+from tagahead.arrays import Array
 from tagahead.completion import Completer, ways_in
 from tagahead.facts import Floats
 from tagahead.table import Table
@@ -52,15 +53,13 @@ class History:
         self.aliases: dict[str, str] = {}
         self.vectors: dict[str, Floats] = {}
         self.facets: dict[str, Facet] = {}
+        self.album = Album()
         self._spellings: list[Counter[str]] = []
         self._entries: dict[str, Entry] = {}
         self._slots: dict[str, int] = {}
         self._spans: list[tuple[int, int]] = []
         self._pair_slots, self._pair_tags = array("i"), array("i")
         self._numbers = array("d")
-        self._codes = np.zeros((0, 0), np.int8)
-        self._steps = np.zeros(0, np.float32)
-        self._kinship: dict[bytes, float] = {}
         self._completer: Completer | None = None
         self._alias_targets: dict[str, str] = {}
         self._spelled: set[str] = set()
@@ -86,7 +85,7 @@ class History:
         numbers = array("d", (entry.tagged, seconds(entry.taken), *where))
         self._numbers[4 * slot : 4 * slot + 4] = numbers
         if entry.embedding is not None:
-            self._keep_embedding(slot, entry.embedding)
+            self.album.put(slot, entry.embedding)
 
     def drop(self, id: str) -> None:
         self.version += 1
@@ -100,7 +99,7 @@ class History:
             del self._pair_tags[first:], self._pair_slots[first:]
         else:
             self._pair_slots[first:last] = array("i", [-1] * (last - first))
-        self._steps[slot : slot + 1] = 0
+        self.album.drop(slot)
 
     def dismiss(self, tag: str) -> None:
         self.dismissals[identity(tag)] += 1
@@ -178,29 +177,6 @@ class History:
             self._unindexed = []
         return self._completer
 
-    def likeness(self, embedding: Floats) -> Floats:
-        """By slot: the cosine between each photo and this one; NaN for one without pixels."""
-        likeness = np.full(len(self._slots), np.nan, np.float32)
-        steps = self._steps[: len(likeness)]
-        dots = byte_dots(self._codes[: len(steps)], embedding) * steps
-        np.copyto(likeness[: len(steps)], dots, where=steps > 0)
-        return likeness
-
-    def kinship(self, table: Table) -> Floats:
-        """For each tag in use: the mean cosine between its last few photos, each with the next.
-
-        It is high for a tag that names one subject, and 0 for a tag on a single photo.
-        """
-        ends = np.append(table.starts[1:], len(table.slots))
-        kinship = np.zeros(len(ends), np.float32)
-        for at in np.flatnonzero(ends - table.starts > 1).tolist():
-            slots = table.slots[max(table.starts[at], ends[at] - 6) : ends[at]]
-            if (key := slots.tobytes()) not in self._kinship:
-                vectors = self._codes[slots] * self._steps[slots, None]
-                self._kinship[key] = float((vectors[1:] * vectors[:-1]).sum(axis=1).mean())
-            kinship[at] = self._kinship[key]
-        return kinship
-
     def _own_id(self, tag: str) -> int:
         key = identity(tag)
         if key not in self.index:
@@ -216,13 +192,3 @@ class History:
             self._unindexed.append((tag, own))
         self._spellings[own][tag] += 1
         return own
-
-    def _keep_embedding(self, slot: int, embedding: Floats) -> None:
-        if slot >= len(self._steps):
-            room = slot + slot // 2 + 16
-            codes, steps = np.zeros((room, len(embedding)), np.int8), np.zeros(room, np.float32)
-            if held := len(self._steps):
-                codes[:held], steps[:held] = self._codes, self._steps
-            self._codes, self._steps = codes, steps
-        self._steps[slot] = step = max(float(np.abs(embedding).max()), 1e-9) / 127
-        self._codes[slot] = np.round(embedding / step)

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from tagahead.arrays import Array, Arrays, best, byte_dots, cells, unit
+from tagahead.arrays import Array, Arrays, best, byte_dots, cells, to_bytes, unit
 from tagahead.facts import Floats
 
 if TYPE_CHECKING:
@@ -28,12 +28,6 @@ _BLOCK = 4096
 
 def kernel(cosines: Array) -> Floats:
     return np.exp(SHARPNESS * (cosines - 1), dtype=np.float32)
-
-
-def _bytes(matrix: Array) -> tuple[Array, Floats]:
-    """Each row as int8, and the step that gives it back."""
-    steps = np.maximum(np.abs(matrix).max(axis=1), 1e-12).astype(np.float32) / 127
-    return np.round(matrix / steps[:, None]).astype(np.int8, order="C"), steps
 
 
 def fit(corpus: "Corpus") -> Arrays:
@@ -57,6 +51,7 @@ def fit(corpus: "Corpus") -> Arrays:
     sizes = members.sum(axis=1)
     prototypes = unit(members @ photos)
     among = kernel(prototypes @ prototypes.T)
+    system: Array
     if exact:
         among[np.diag_indices_from(among)] += RIDGE
         system, targets = among, tagged.toarray() - base
@@ -73,8 +68,8 @@ def fit(corpus: "Corpus") -> Arrays:
     if corpus.public:
         votes.data[votes.data < 2] = 0
         votes.eliminate_zeros()
-    codes, steps = _bytes(prototypes)
-    weight_codes, weight_steps = _bytes(weights.T)
+    codes, steps = to_bytes(prototypes)
+    weight_codes, weight_steps = to_bytes(weights.T)
     return {
         "center": center,
         "prototypes": codes,
@@ -118,7 +113,7 @@ class Prototypes:
         that has it, and its number of photos.
         """
         part = self._part
-        found = np.zeros((7, self._size), np.float32)
+        found = np.zeros((6, self._size), np.float32)
         if not part:
             return list(found), 0.0
         cosines = byte_dots(part["prototypes"], unit(embedding - part["center"])) * part["steps"]
@@ -139,5 +134,4 @@ class Prototypes:
         found[3, tags] = np.arcsinh(gain / np.sqrt(part["base"]) * 4)
         found[4, tags[columns[::-1]]] = cosines[near][which[::-1]]
         found[5, tags] = np.log1p(part["photos"])
-        found[6, tags] = np.sqrt(part["base"])
         return list(found), float(cosines[near[0]])

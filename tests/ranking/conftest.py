@@ -33,7 +33,7 @@ def picture_of(ranker):
 
     def picture_of(*texts):
         words = embed_words(Settings.from_env(), texts) - pack.words.center
-        vector = pack.part("words")["photo"] + np.linalg.pinv(words) @ np.full(len(words), 0.075)
+        vector = pack.part("usual")["photo"] + np.linalg.pinv(words) @ np.full(len(words), 0.11)
         detail = unit(np.random.default_rng(0).normal(size=len(vector)))
         return unit(vector + detail * max(1 - vector @ vector, 0) ** 0.5)
 

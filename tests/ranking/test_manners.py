@@ -57,9 +57,10 @@ def test_near_duplicates_sink(suggest):
 
 
 def test_another_years_tag_sinks(suggest):
-    history = History([Entry("1", ["2019", "Zorblatt"], 0)])
-    assert "2019" in suggest(history=history, now=60, taken=datetime(2019, 5, 1), limit=2)
-    assert "2019" not in suggest(history=history, now=60, taken=datetime(2021, 5, 1), limit=2)
+    history = History([Entry("1", ["2019", "Zorblatt"], 0, datetime(2019, 4, 30))])
+    then, later = (suggest(history=history, now=60, taken=datetime(y, 5, 1)) for y in (2019, 2021))
+    assert "2019" in list(then)[:2]
+    assert later["Zorblatt"].score > 20 * (later["2019"].score if "2019" in later else 0)
 
 
 def test_weak_guesses_are_not_padded_in(suggest):

@@ -80,7 +80,7 @@ def test_context_tags_follow_the_wall_clock_and_the_hemisphere():
 
 
 def test_january_is_summer_in_the_south(suggest):
-    found = suggest(taken=datetime(2024, 1, 15, 12), lat=-33.9, lon=151.2, limit=200)
+    found = suggest(taken=datetime(2024, 1, 15, 12), lat=-40.0, lon=-120.0, limit=200)
     assert rank_of("summer", found) < rank_of("winter", found)
 
 

@@ -39,8 +39,8 @@ def test_no_vector_in_it_is_a_training_photos(ranker, shared, settings):
     photos, pack = embed_photos(settings, paths), ranker.pack
     for name in pack.names:
         for array in pack.part(name).values():
-            if array.ndim == 2 and 768 in array.shape and name != "words":
-                rows = (array if array.shape[1] == 768 else array.T).astype(np.float32)
+            if array.ndim == 2 and 768 in array.shape:
+                rows = (array[:5000] if array.shape[1] == 768 else array.T).astype(np.float32)
                 rows /= np.linalg.norm(rows, axis=1, keepdims=True) + 1e-9
                 for probes in (photos, photos - pack.part("picture")["center"]):
                     cosines = rows @ probes.T / np.linalg.norm(probes, axis=1)

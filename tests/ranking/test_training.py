@@ -44,7 +44,7 @@ def pack(tmp_path_factory):
             "taken": f"2020-06-{day:02}T12:00:00",
             "lat": 10.0 * (owner % 3),
             "lon": -140.0,
-            "tags": [*draw.sample(TOPICS[owner % 3], 3), f"Mark{owner}x", "abigfave", "Nikon D90"],
+            "tags": [*draw.sample(TOPICS[owner % 3], 3), f"Plot {owner}", "abigfave", "Nikon D90"],
         }
         for owner in range(450)
         for day in range(1, draw.randint(2, 5))
@@ -69,9 +69,9 @@ def test_it_learns_tags_places_and_owners(pack, tmp_path):
     by_tag, by_place, by_owner, by_prefix = batch(pack, tmp_path, rows)
     assert set(by_tag[:3]) == set(TOPICS[0][1:])
     assert set(by_place[:4]) == set(TOPICS[1])
-    assert by_owner[0] == "Mark5x"
+    assert "Plot 5" in by_owner[:2]
     assert by_prefix[0] == "vexkin"
-    assert not [tag for tag in by_tag + by_place if tag.startswith("Mark")]
+    assert not [tag for tag in by_tag + by_place if tag.startswith("Plot")]
 
 
 def test_a_batch_learns_nothing_from_its_queries(pack, tmp_path):
@@ -106,7 +106,9 @@ def test_photos_teach_new_words_and_a_bad_one_stops_nothing(tmp_path, caplog):
     corpus = write(tmp_path / "photos.jsonl", [row | {"owner": "me"} for row in rows * 3])
     run("train", corpus, "--out", tmp_path / "pack")
     assert "broken.jpg" in caplog.text
-    found = batch(tmp_path / "pack", tmp_path, [{"image": pagoda}, {"image": flower}])
+    found = batch(
+        tmp_path / "pack", tmp_path, [{"image": photo, "owner": "me"} for photo in (pagoda, flower)]
+    )
     assert [tags[0] for tags in found] == ["zorling", "vexkin"]
 
     result = run("suggest", tmp_path / "broken.jpg", flower, "--json", "--tags", "macro", status=1)

@@ -70,12 +70,16 @@ class Network:
             layers.append(layer if weights is self.weights[-1] else np.maximum(layer, 0, out=layer))
         return layers
 
-    def __call__(self, inputs: Floats) -> Floats:
-        return self.layers(self.standardize(inputs))[-1][0]
+    def __call__(self, inputs: Floats, lifts: int = 0) -> Floats:
+        """With ``lifts``, less what it says when that many last inputs are zero."""
+        output = self.layers(self.standardize(inputs))[-1][0]
+        if lifts:
+            output -= self(np.concatenate([inputs[:-lifts], np.zeros_like(inputs[-lifts:])]))
+        return output
 
 
 def to_arrays(networks: dict[str, Network]) -> Arrays:
-    part = {}
+    part: Arrays = {}
     for name, network in networks.items():
         part |= {f"{name}.mean": network.mean, f"{name}.scale": network.scale}
         part |= {f"{name}.weights{at}": weights for at, weights in enumerate(network.weights)}

@@ -1,12 +1,13 @@
 """The tags that are weighed for one query, and the features that all signals share."""
 
-from datetime import datetime, timedelta
+import time
+from datetime import datetime
 
 import numpy as np
 
 from tagahead.arrays import Array
 from tagahead.facts import Floats
-from tagahead.history import EPOCH, seconds
+from tagahead.history import seconds
 from tagahead.ranking import blend
 from tagahead.ranking.traits import FACET, FLAGS, YEAR, Traits
 from tagahead.signals.base import Ask, Pool
@@ -35,7 +36,7 @@ class Candidates:
         all_ids = np.concatenate([ids, ask.size + np.arange(len(shares))])
         self.pool = Pool(all_ids, np.concatenate([prior, shares]), ask.size + len(shares))
         self.traits = traits.of(ask, all_ids)
-        year = (ask.facts.taken or EPOCH + timedelta(seconds=ask.now)).year
+        year = ask.facts.taken.year if ask.facts.taken else time.gmtime(ask.now).tm_year
         self.other_year = (self.traits[YEAR] > 0) & (self.traits[YEAR] != year)
         for at in np.flatnonzero(self.other_year).tolist():
             self.other_year[at] = _may_be_a_date(ask, int(ids[at]), int(self.traits[YEAR, at]))
@@ -59,6 +60,7 @@ def _may_be_a_date(ask: Ask, id: int, year: int) -> bool:
     """False if the person uses the tag, but on no photo of its year: it may be a race number."""
     if not len(slots := ask.table.slots_of(ask.own(id))):
         return True
-    times = np.fmin(ask.table.taken[slots], ask.table.tagged[slots])
+    taken = ask.table.taken[slots]
+    times = np.where(np.isnan(taken), ask.table.tagged[slots], taken)
     first, last = (seconds(datetime(each, 1, 1)) for each in (year, year + 1))
     return bool(((times >= first) & (times < last)).any())

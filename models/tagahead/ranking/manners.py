@@ -1,64 +1,30 @@
 """What is kept back or put lower whatever the odds say: the hurtful, the guessed, the repeated."""
 
-from dataclasses import dataclass
-
 import numpy as np
 
 from tagahead.arrays import Array, Arrays
 from tagahead.facts import Floats
 from tagahead.ranking.candidates import Candidates
+from tagahead.ranking.tally import Tally
 from tagahead.ranking.traits import FLAGS, FOREIGN, STEM, TERSE, YEAR
-from tagahead.signals.base import Ask, Signal
+from tagahead.signals.base import Ask
 from tagahead.words.lexicon import Trait
 
 WEAKEST = 0.004
 """With nothing typed, a tag with a lower chance is left out."""
 SURE_OF_A_PLACE = 0.25
-"""The chance from which a place counts as told by the picture or by ordinary tags."""
-SURE_OF_A_LANDMARK = 0.06
+"""The chance from which a place counts as told by ordinary tags, or by a landmark in view."""
+SURE_BY_SIGHT = 0.45
+SURE_OF_A_LANDMARK = 0.1
 LIKELY = 0.12
 SYNONYM = 0.86
 """The cosine between two words from which they count as one."""
-OTHER_LANGUAGE = 0.15
+OTHER_LANGUAGE = 0.05
 """A factor on the starter pack's translations, until the person writes one."""
 QUICKER_TYPED = 0.3
 """A factor on the crowd's numbers and two-letter tags, which are quicker typed than picked."""
-CONVINCING = 1.0
-"""Words back a tag when they add this much to its log-odds."""
 # Factors on a tag's chance.
-VAGUE, NEAR_DUPLICATE, OTHER_YEAR, DISMISSED_HERE, UNFITTING = 0.8, 0.4, 0.05, 0.02, 0.02
-
-
-@dataclass
-class Backing:
-    """By candidate: what is behind its odds.
-
-    Attributes:
-        pixels: The sum of the corrections that go by the picture.
-        own: The person has used it.
-        stated: A signal names it outright.
-        words, place: A signal with that basis gives a reason for it.
-    """
-
-    pixels: Floats
-    own: Array
-    stated: Array
-    words: Array
-    place: Array
-
-    @classmethod
-    def of(cls, own: Array) -> "Backing":
-        return cls(np.zeros(len(own), np.float32), own, *np.zeros((3, len(own)), bool))
-
-    def add(self, signal: Signal, correction: Floats, reasoned: Floats) -> None:
-        """``reasoned`` is the correction where the signal gives a reason, and 0 elsewhere."""
-        if signal.basis == "pixels":
-            self.pixels += correction
-        elif signal.basis == "place":
-            self.place |= reasoned > 0
-        elif signal.basis == "words":
-            self.words |= reasoned > CONVINCING
-            self.stated |= (reasoned > 0) & (not signal.learned)
+VAGUE, NEAR_DUPLICATE, OTHER_YEAR, DISMISSED_HERE, UNFITTING = 0.8, 0.3, 0.01, 0.02, 0.02
 
 
 def mentionable(traits: Array) -> Array:
@@ -70,14 +36,13 @@ def _chance(odds: Array) -> Floats:
     return 1 / (1 + np.exp(-odds.clip(-30, 30)))
 
 
-def judge(
-    ask: Ask, candidates: Candidates, given: Array, odds: Floats, backing: Backing
-) -> tuple[Floats, Floats]:
+def judge(ask: Ask, candidates: Candidates, given: Array, tally: Tally) -> tuple[Floats, Floats]:
     """Each candidate's chance when letters are typed, and when none are (0 to leave it out).
 
     ``given`` has the traits of the tags so far.
     """
-    flagged, chance = candidates.flagged, _chance(odds)
+    flagged, odds = candidates.flagged, tally.odds
+    chance = _chance(odds)
 
     def is_about(trait: Trait) -> bool:
         return bool((given[FLAGS] & trait.value).any() or (chance[flagged(trait)] > LIKELY).any())
@@ -86,27 +51,29 @@ def judge(
     if ask.facts.faces or is_about(Trait.PERSON):
         unfitting |= flagged(Trait.APE)
     if is_about(Trait.SOLEMN):
-        unfitting |= flagged(Trait.PLAYFUL) & ~backing.own
+        unfitting |= flagged(Trait.PLAYFUL) & ~tally.own
     not_by_sight = flagged(Trait.PERSONAL | Trait.OFFENSIVE) | unfitting
-    chance = _chance(odds - not_by_sight * np.maximum(backing.pixels, 0))
+    chance = _chance(odds - not_by_sight * np.maximum(tally.pixels, 0))
     chance[unfitting] *= UNFITTING
-    chance *= mentionable(candidates.traits) | backing.own
+    chance *= mentionable(candidates.traits) | tally.own
     if ask.facts.taken:
         chance[candidates.other_year] *= OTHER_YEAR
 
-    named, sure = backing.stated | backing.own, chance > SURE_OF_A_PLACE
-    unprompted = chance * np.where(flagged(Trait.VAGUE) & ~backing.own, VAGUE, 1)
+    named, sure = tally.stated | tally.own, chance > SURE_OF_A_PLACE
+    unprompted = chance * np.where(flagged(Trait.VAGUE) & ~tally.own, VAGUE, 1)
+    np.minimum(unprompted, _chance(tally.odds_of_a_stranger), out=unprompted, where=tally.elsewhere)
     unprompted[(candidates.traits[FLAGS] & TERSE != 0) & ~named] *= QUICKER_TYPED
     if not (given[FLAGS] & FOREIGN).any():
         unprompted[(candidates.traits[FLAGS] & FOREIGN != 0) & ~named] *= OTHER_LANGUAGE
     # With people in view, a country told from the picture may be a guess at their origin.
     landmark = flagged(Trait.LANDMARK) & (chance > SURE_OF_A_LANDMARK)
-    recognized = (backing.pixels > 1) & (landmark | sure & (not ask.facts.faces))
+    enough = SURE_OF_A_PLACE if (landmark & (tally.pixels > 1)).any() else SURE_BY_SIGHT
+    recognized = (tally.pixels > 1) & (landmark | (chance > enough) & (not ask.facts.faces))
     # "hiking" says nothing of where; a place's name, or a word too rare to be known, may.
     kinds = given[FLAGS] & (Trait.PLACE | Trait.GENERAL).value
-    implied = backing.words & (sure | (kinds != Trait.GENERAL.value).any())
-    guessed = flagged(Trait.PLACE) & ~(named | implied | backing.place | recognized)
-    guessed |= flagged(Trait.PERSONAL) & ~(named | backing.words)
+    implied = tally.words & (sure | (kinds != Trait.GENERAL.value).any())
+    guessed = flagged(Trait.PLACE) & ~(named | implied | tally.place | recognized)
+    guessed |= flagged(Trait.PERSONAL) & ~(named | tally.words)
     if not ask.facts.taken:
         guessed |= (candidates.traits[YEAR] > 0) & ~named
     unprompted[guessed | unfitting] = 0
@@ -135,7 +102,7 @@ def apply_wishes(ask: Ask, scores: Floats, unprompted: Floats) -> None:
 
 
 def shortlist(
-    ask: Ask, candidates: Candidates, given: Array, chance: Floats, backing: Backing, alike: Arrays
+    ask: Ask, candidates: Candidates, given: Array, chance: Floats, tally: Tally, alike: Arrays
 ) -> tuple[Array, Floats]:
     """Positions and chances of what to offer before a key, with near-duplicates put lower.
 
@@ -152,9 +119,9 @@ def shortlist(
         ids = candidates.pool.ids[order]
         place = np.full(ask.size, len(ids))
         place[ids], place[ask.given] = np.arange(len(ids)), -1
-        backed = backing.own | backing.stated | backing.place
+        backed = tally.own | tally.stated | tally.place
         seen = np.flatnonzero(
-            ~backed[order] & (backing.pixels[order] > 1) & (ids < len(alike["ids"]))
+            ~backed[order] & (tally.pixels[order] > 1) & (ids < len(alike["ids"]))
         )
         is_better = place[alike["ids"][ids[seen]]] < seen[:, None]
         repeats[seen] |= (is_better & (alike["cosines"][ids[seen]] >= SYNONYM * 255)).any(axis=1)

@@ -1,6 +1,5 @@
 """Asks every signal about a query, blends what they say, and keeps the reasons."""
 
-import logging
 from collections.abc import Callable, Collection
 from datetime import datetime
 from functools import cached_property
@@ -11,6 +10,7 @@ import numpy as np
 from tagahead import plugins
 from tagahead.arrays import Array, best
 from tagahead.completion import Completer, ways_in
+from tagahead.errors import BadInput
 from tagahead.facts import Facts, Floats
 from tagahead.history import Entry, History
 from tagahead.pack import Pack
@@ -18,17 +18,15 @@ from tagahead.query import Query
 from tagahead.ranking import blend, manners
 from tagahead.ranking.candidates import GROUP_OF_FACET, STAND_IN_SHARES, Candidates
 from tagahead.ranking.ranking import Description, Ranking
+from tagahead.ranking.tally import Tally
 from tagahead.ranking.traits import FACET, Traits
 from tagahead.signals.base import Ask, Evidence, Signal
 from tagahead.words.facets import GROUPS
 
 Method = Literal["default", "paper"]
-log = logging.getLogger(__name__)
 
 POPULAR = 300
 """This many of the commonest tags are candidates in every query."""
-WORTH_SAYING = 0.25
-"""A signal's reason is given if it adds this much to the log-odds."""
 
 
 def load_signals(pack: Pack) -> dict[str, Signal]:
@@ -37,7 +35,7 @@ def load_signals(pack: Pack) -> dict[str, Signal]:
 
 
 class Ranker:
-    """``without`` names signals to leave out."""
+    """``without`` names signals to leave out or, for the paper's method, content and context."""
 
     def __init__(
         self, pack: Pack, method: Method = "default", without: Collection[str] = ()
@@ -48,8 +46,12 @@ class Ranker:
         if method == "paper":
             from tagahead.papers.cooccurrence import PaperMethod
 
-            self._paper = PaperMethod(pack)
-        self.signals = {name: s for name, s in load_signals(pack).items() if name not in without}
+            self._paper = PaperMethod(pack, "content" not in without, "context" not in without)
+        signals = load_signals(pack)
+        choices = ("content", "context") if self._paper else tuple(signals)
+        if unknown := [name for name in without if name not in choices]:
+            raise BadInput(f"{unknown[0]} can't be left out; choose from {', '.join(choices)}")
+        self.signals = {name: s for name, s in signals.items() if name not in without}
         self.popular = best(pack.vocabulary.share, POPULAR)
 
     def warm(self) -> None:
@@ -74,13 +76,16 @@ class Ranker:
             return self._by_paper(ask, given, self._paper.scores(query))
         evidence = self.gather(ask)
         nominated = np.zeros(ask.size, bool)
-        aliased = [ask.id_of(tag) for tag in ask.history.aliases.values()]
+        aliased = np.array([ask.id_of(tag) for tag in ask.history.aliases.values()], np.intp)
         for nominees in (self.popular, aliased, *(each.nominees for each in evidence.values())):
             nominated[nominees] = True
         ids = np.flatnonzero(nominated)
         candidates = Candidates(ask, ids, self.traits, stand_ins=True)
-        odds, backing, reasons = self._blend(ask, candidates, evidence)
-        chance, unprompted = manners.judge(ask, candidates, given, odds, backing)
+        tally = Tally(ask, candidates)
+        for name, found in evidence.items():
+            with plugins.guarded(name, self.signals[name]):
+                tally.add(self.signals[name], found, self._networks.get(name))
+        chance, unprompted = manners.judge(ask, candidates, given, tally)
 
         chances, offered = np.zeros((2, ask.size), np.float32)
         rest = np.minimum(chance[len(ids) :] / STAND_IN_SHARES, 1)
@@ -88,50 +93,10 @@ class Ranker:
         chances[ids], offered[ids] = chance[: len(ids)], unprompted[: len(ids)]
         manners.apply_wishes(ask, chances, offered)
         order, scores = manners.shortlist(
-            ask, candidates, given, offered[ids], backing, self.pack.part("alike")
+            ask, candidates, given, offered[ids], tally, self.pack.part("alike")
         )
         shortlist = list(zip(ids[order].tolist(), scores.tolist(), strict=True))
-        return self._ranking(ask, given, chances.copy(), shortlist, reasons)
-
-    def _blend(
-        self, ask: Ask, candidates: Candidates, evidence: dict[str, Evidence]
-    ) -> tuple[Floats, manners.Backing, Callable[[int], list[str]]]:
-        pool = candidates.pool
-        odds = candidates.common[0]
-        backing = manners.Backing.of(pool.spread(ask.own_ids[ask.table.used], 1) > 0)
-        weights, causes, phrases = [], [], []
-        for name, found in evidence.items():
-            signal = self.signals[name]
-            with plugins.guarded(name, signal):
-                columns, cause = found.look(pool)
-                features = blend.stack(columns, len(pool))
-                if not signal.learned:
-                    correction = blend.stated(odds, features[0])
-                elif network := self._networks.get(name):
-                    correction = network(
-                        blend.inputs(odds, candidates.common, features, signal.least_share)
-                    )
-                else:
-                    continue
-                if not np.isfinite(correction).all():
-                    raise ValueError("its evidence is not a number")
-                odds = odds + correction
-                weight = np.where((cause >= 0) & (correction > WORTH_SAYING), correction, 0)
-                backing.add(signal, correction, weight)
-                weights.append(weight)
-                causes.append(cause)
-                phrases.append(found.reasons)
-        ids = pool.ids.astype(np.int32)
-        weighed, caused = np.array(weights, np.float16).T, np.array(causes, np.int16).T
-
-        def reasons(id: int) -> list[str]:
-            at = ids.searchsorted(id)
-            if not phrases or ids[at] != id:
-                return []
-            said = sorted(zip(weighed[at].tolist(), caused[at].tolist(), phrases, strict=True))
-            return [*dict.fromkeys(texts[cause] for weight, cause, texts in said[:-4:-1] if weight)]
-
-        return odds, backing, reasons
+        return self._ranking(ask, given, chances.copy(), shortlist, tally.reasons())
 
     def _by_paper(self, ask: Ask, given: Array, scores: Array) -> Ranking:
         """The first paper's scores as they are, with popularity to break ties."""

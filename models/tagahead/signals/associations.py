@@ -68,7 +68,7 @@ class Associations:
     def __init__(self, part: Arrays) -> None:
         self._keys: Array = part.get("keys", np.zeros(0, np.int64))
         if part:
-            self._overall = part["overall"]
+            self._overall = part["overall"].astype(np.float32)
             self.owners, self._floors = part["owners"], part["floors"]
             self._starts, self._tags, self._shares = part["starts"], part["tags"], part["shares"]
 
@@ -109,6 +109,17 @@ class Associations:
         pool = pool.with_prior(pool.pick(self._overall))
         counts, owners = self.counts(context, pool)
         return np.log((counts + doubt) / (pool.prior * owners + doubt))
+
+    def shared_lift(self, context: int | None, ids: Array, weights: Floats) -> Floats:
+        """``lift`` for groups of tags taken together; both arrays have one row a group."""
+        if context is None:
+            return np.zeros(len(ids), np.float32)
+        owners, (tags, shares) = self.owners[context], self.row(context)
+        expected = self._overall[ids] * owners
+        kept = np.zeros(len(self._overall), np.float32)
+        kept[tags] = shares * owners
+        counts = np.maximum(kept[ids], np.minimum(expected, self._floors[context]) / 2)
+        return np.log(((counts * weights).sum(axis=1) + 1) / ((expected * weights).sum(axis=1) + 1))
 
     def mixture(
         self, contexts: Iterable[tuple[int, float]], most: int | None = None

@@ -21,6 +21,8 @@ if TYPE_CHECKING:
     from tagahead.corpus import Corpus
 
 NO_REASON = -1
+NO_OPINION = -2
+"""In place of a reason: the signal knows nothing of the tag, whose odds stay as they are."""
 
 
 class Ask:
@@ -138,11 +140,16 @@ class Evidence:
         look: For a pool, the signal's features, each a number or one number a candidate, and
             for each candidate an index into ``reasons``, or ``NO_REASON``.
         reasons: Short and true phrases, such as "often with beach".
+        promised: Ids, and the least chance that each gets whatever the blend makes of it. Only
+            the person's own photos can lower it.
+        elsewhere: Ids of the person's tags that belong to a subject which this photo doesn't show.
     """
 
     nominees: Array
     look: Callable[[Pool], Look]
     reasons: Sequence[str]
+    promised: tuple[Array | list[int], Array | float] | None = None
+    elsewhere: Array | None = None
 
     @classmethod
     def stated(cls, ask: Ask, chances: Mapping[str, tuple[float, str]]) -> "Evidence | None":
@@ -166,12 +173,17 @@ class Signal:
             ``Evidence.stated``.
         basis: What it goes by. A place name needs ``words`` or ``place`` behind it, and a word
             about a person's body or background needs ``words``.
+        personal: It goes by the person's history.
+        only_lifts: Features of zero mean no change. Else its network may learn that photos which
+            have a date, say, are tagged otherwise, when only the sets that have dates are.
         order: Where it comes in the blend; each signal corrects the sum of those before it.
         least_share: Rarer tags are judged as if they were this common; see ``blend.inputs``.
     """
 
     learned: ClassVar[bool] = False
     basis: ClassVar[Literal["pixels", "time", "place", "words"]] = "words"
+    personal: ClassVar[bool] = False
+    only_lifts: ClassVar[bool] = False
     order: ClassVar[int] = 100
     least_share: ClassVar[float] = 1e-9
 

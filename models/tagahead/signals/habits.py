@@ -13,6 +13,7 @@ from tagahead.words.lexicon import Trait
 
 MINUTE, HOUR, DAY = 60, 3600, 86400
 MOST_GIVEN = 5
+PROMISED = 0.25
 FAR = 20_000.0
 """Kilometres to a photo whose place is unknown."""
 
@@ -62,7 +63,7 @@ def _votes(table: Table, apart: Array) -> tuple[Array, Array, Array]:
 
 
 class Habits(Signal):
-    learned = True
+    learned = personal = True
     order = 60
 
     def __init__(self, pack: Pack) -> None:
@@ -146,7 +147,14 @@ class Habits(Signal):
             return [*features, *overall, *manner], pool.spread(ids, causes, NO_REASON)
 
         reasons = _REASONS + [f"you often use it with {tag}" for tag in tags]
-        return Evidence(ids[best(sum(shares), len(ids))], look, reasons)
+        # Someone who has never repeated a tag yet should still be offered these.
+        latest = fading(0.7, table.least(np.sort(age[table.photos]).searchsorted(age))) / (
+            1 + newest / (3 * HOUR)
+        )
+        promised = PROMISED * np.max(
+            [latest, shares[3], shares[5], paired.max(axis=0) ** 2], axis=0
+        )
+        return Evidence(ids[best(np.sum(shares, axis=0), len(ids))], look, reasons, (ids, promised))
 
     def _style(self, ids: Array, shares: Array) -> tuple[tuple[Array, Array], list[float]]:
         """What others tag beside this person's favourites, and how this person tags.

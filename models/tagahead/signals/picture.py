@@ -9,7 +9,7 @@ from tagahead.arrays import Array, Arrays, best, unit
 from tagahead.facts import Floats
 from tagahead.pack import Pack
 from tagahead.prototypes import Prototypes, fit
-from tagahead.signals.base import NO_REASON, Ask, Evidence, Look, Pool, Signal
+from tagahead.signals.base import NO_OPINION, NO_REASON, Ask, Evidence, Look, Pool, Signal
 
 if TYPE_CHECKING:
     from tagahead.corpus import Corpus
@@ -19,6 +19,10 @@ LOGIT_SCALE = 100
 PICTURED_SHARE = 5e-4
 """Sets of photos keep only their common tags, so they can't teach how often a rare one is meant.
 Left to guess, the blend would put "blue grama" before "grass"."""
+GOOD_RAW, GOOD_LEAD = 10.0, 7.0
+"""Some word fits any photo this well, also where a small vocabulary lacks it."""
+PLAIN = 0.55
+"""A tag is "in the picture" from this share of the best tag's lead."""
 RIVALRY = 0.8
 """The temperature of the softmax in which tags vie for the photo."""
 
@@ -48,8 +52,10 @@ class Picture(Signal):
         embedding = self._evened(embedding)
         raw, lead, learned, nominees, likeness = self._read(embedding.tobytes())
         usual, spread = self.pack.part("words")["usual"], self.pack.part("words")["spread"]
-        top_raw, top_lead = raw.max(), lead.max()
-        rivals = _log_total(RIVALRY * (raw + lead)[words.known] / 2)
+        top_raw, top_lead = max(raw.max(), GOOD_RAW), max(lead.max(), GOOD_LEAD)
+        rivals = _log_total(
+            RIVALRY * np.append((raw + lead)[words.known], GOOD_RAW + GOOD_LEAD + 4) / 2
+        )
         nearest = {ask.id_of(tag): cosine for tag, cosine in ask.facts.nearest.items()}
         described = {
             id: vector
@@ -58,12 +64,16 @@ class Picture(Signal):
         }
         vectors = np.array(list(described.values())).reshape(-1, len(embedding))
         own_raw = vectors @ embedding * LOGIT_SCALE
-        own_lead = own_raw - vectors @ self.pack.part("words")["photo"] * LOGIT_SCALE
+        own_lead = own_raw - vectors @ self.pack.part("usual")["photo"] * LOGIT_SCALE
+
+        average = float(usual[words.known].mean())
 
         def look(pool: Pool) -> Look:
-            own = pool.spread(list(described), 1)
-            known = np.maximum(pool.pick(words.known), own)
-            fit_raw = np.where(own, pool.spread(list(described), own_raw), pool.pick(raw))
+            # A stand-in is an average word. A person's own word may be a name, so it counts
+            # only where it fits.
+            own = pool.spread(list(described), own_lead > PLAIN * top_lead)
+            known = np.maximum(pool.pick(words.known), own) + (pool.ids >= ask.size)
+            fit_raw = np.where(own, pool.spread(list(described), own_raw), pool.pick(raw, average))
             fit_lead = np.where(own, pool.spread(list(described), own_lead), pool.pick(lead))
             spreads = pool.pick(spread, float(spread.mean()))
             share = np.where(known, RIVALRY * (fit_raw + fit_lead) / 2 - rivals, -12).clip(-12, 0)
@@ -76,17 +86,18 @@ class Picture(Signal):
                 np.where(known, fit_raw - top_raw, -10),
                 np.where(known, fit_lead - top_lead, -10),
                 known * spreads,
-                known * pool.pick(usual),
+                known * (fit_raw - fit_lead),
                 share,
                 np.exp(share / 2),
                 *seen,
                 pool.spread(list(nearest), np.array(list(nearest.values()))),
                 likeness,
             ]
-            plain = (known > 0) & (fit_lead > 0.55 * top_lead)
+            plain = (known > 0) & (fit_lead > PLAIN * top_lead)
             causes = np.where(seen[1] > np.sqrt(2 * pool.prior), 2, NO_REASON)
             causes[(known > 0) & (fit_lead > spreads)] = 1
             causes[plain] = 0
+            causes[(known == 0) & (seen[-1] == 0)] = NO_OPINION
             return features, causes
 
         reasons = ["in the picture", "suits the picture", "on photos like this one"]
@@ -97,7 +108,7 @@ class Picture(Signal):
 
         Resolution moves an embedding half as far as its subject does, along a few directions.
         """
-        part = self.pack.part("words")
+        part = self.pack.part("usual")
         return unit(embedding - part["sharpness"] @ (embedding - part["photo"]) @ part["sharpness"])
 
     def _read_bytes(self, data: bytes) -> tuple[Floats, Floats, list[Floats], Array, float]:

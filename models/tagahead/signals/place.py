@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 CELL_DEGREES = (0.01, 0.04, 0.16, 0.64, 2.56, 10.24)
 DOUBT = 2.0
 """Owners' worth of the wider area's share that is mixed into each cell's."""
+PROMISED = 0.05
 _NEAR = 3
 """Cells up to this size count as "near here"."""
 
@@ -55,10 +56,14 @@ class Place(Signal):
         areas = [self._around(lat, lon, scale) for scale in range(len(CELL_DEGREES))]
         place = Gazetteer.load().locate(lat, lon)
         names = (place.district, place.town, place.region, place.country) if place else (None,) * 4
+        if not place and not areas[-1][2]:
+            return None
         named = [[ask.id_of(name)] if name else [] for name in names]
 
         def look(pool: Pool) -> Look:
-            share, shares, counts = pool.prior, [], []
+            shares: list[Array] = []
+            counts: list[Array] = []
+            share: Array = pool.prior
             for ids, votes, owners in reversed(areas):
                 counts.insert(0, pool.total(ids, votes))
                 share = (counts[0] + DOUBT * share) / (owners + DOUBT)
@@ -80,9 +85,8 @@ class Place(Signal):
         ids = np.concatenate([ids for ids, _, _ in areas])
         shares = np.concatenate([votes / (owners + DOUBT) for _, votes, owners in areas])
         nominees = np.concatenate([*named, strongest(ids, shares, 900)[0]]).astype(np.intp)
-        return Evidence(
-            nominees, look, ["used near here", "used in this region", "where it was taken"]
-        )
+        reasons = ["used near here", "used in this region", "where it was taken"]
+        return Evidence(nominees, look, reasons, ([id for ids in named for id in ids], PROMISED))
 
     def _around(self, lat: float, lon: float, scale: int) -> tuple[Array, Array, float]:
         """Tag ids (with repeats), their votes, and all the owners, around a point."""

@@ -17,10 +17,16 @@ from tagahead.signals.picture import PICTURED_SHARE
 if TYPE_CHECKING:
     from tagahead.corpus import Corpus
 
+_PLAINLY = {"day": "daytime", "landscape": "nature"}
+
 
 def _kinds(facts: Facts) -> list[str]:
     """The kinds of photo that this is one of, each as it ends the phrase "common in …"."""
-    kinds = [f"{tag} photos" for tag, confidence in facts.auto_tags.items() if confidence >= 0.5]
+    kinds = [
+        f"{_PLAINLY.get(tag, tag)} photos"
+        for tag, confidence in facts.auto_tags.items()
+        if confidence >= 0.5
+    ]
     if facts.faces is not None:
         kinds.append(
             f"photos with {('no faces', 'one face', 'several faces')[min(facts.faces, 2)]}"

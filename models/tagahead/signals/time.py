@@ -7,6 +7,7 @@ import numpy as np
 
 from tagahead import context
 from tagahead.arrays import Array, Arrays
+from tagahead.facts import Floats
 from tagahead.history import EPOCH, seconds
 from tagahead.pack import Pack
 from tagahead.signals import associations
@@ -20,6 +21,9 @@ MONTHS = (
     *("January", "February", "March", "April", "May", "June", "July"),
     *("August", "September", "October", "November", "December"),
 )
+PROMISED = 0.01
+_SHARED = (0, 1, 2, 5)
+"""The kinds of context in which a tag also learns from words of like meaning."""
 _UNKNOWN = -1
 
 
@@ -59,11 +63,12 @@ def _reasons(taken: datetime, south: bool) -> list[str]:
         f"common in {taken.year}",
         "others used it that day",
         f"taken in {MONTHS[taken.month - 1]} {taken.year}",
+        f"taken in {context.season(taken.month, south)}",
     ]
 
 
 class Time(Signal):
-    learned = True
+    learned = only_lifts = True
     basis = "time"
     order = 10
 
@@ -91,12 +96,36 @@ class Time(Signal):
 
         def look(pool: Pool) -> Look:
             lifts = np.stack([self._at.lift(found, pool) for found in contexts])
+            kin = self._kin(pool)
+            shared = [self._at.shared_lift(contexts[kind], *kin) for kind in _SHARED]
             counts, owners = self._at.counts(contexts[-1], pool)
             named = [pool.spread([id], 1) for id in (year, month, season)]
             causes = np.where(lifts.max(axis=0) > 0.3, lifts.argmax(axis=0), NO_REASON)
             causes[named[0] + named[1] > 0] = len(contexts)
-            return [*lifts, np.sqrt(counts / (owners + 2)), np.log1p(owners), *named], causes
+            causes[named[2] > 0] = len(contexts) + 1
+            return [
+                *lifts,
+                *shared,
+                np.sqrt(counts / (owners + 2)),
+                np.log1p(owners),
+                *named,
+            ], causes
 
         rows = [self._at.row(found, 100)[0] for found in contexts if found is not None]
         nominees = np.concatenate([[year, month, season], *rows[::-1]]).astype(np.intp)
-        return Evidence(nominees, look, _reasons(taken, south))
+        return Evidence(nominees, look, _reasons(taken, south), ([season], PROMISED))
+
+    def _kin(self, pool: Pool) -> tuple[Array, Floats]:
+        """For each candidate, its own id and those of like meaning, and a weight for each."""
+        inside = (pool.ids < len(self.pack.vocabulary))[:, None]
+        ids = np.where(inside, pool.ids[:, None], 0)
+        weights = np.ones(ids.shape, np.float32)
+        if alike := self.pack.part("alike"):
+            cosines = alike["cosines"][ids[:, 0]] / np.float32(255)
+            # Opposites are alike too (sunrise, sunset), so a well-used tag keeps to its own.
+            thin = 50 / (50 + pool.pick(self.pack.vocabulary.owners)[:, None] / 4)
+            ids, weights = (
+                np.hstack([ids, alike["ids"][ids[:, 0]]]),
+                np.hstack([weights, thin * cosines]),
+            )
+        return ids, weights * inside

@@ -95,7 +95,13 @@ class Together(Signal):
 
         stems = self.pack.part("traits")["table"][:, STEM]
         given_stems = stems[[id for id in given if id < len(stems)]]
-        nominees = [strongest(*direct, 900)[0], list(broader), inside, alike[::-1], around]
+        nominees: list[Array | list[int]] = [
+            strongest(*direct, 900)[0],
+            list(broader),
+            inside,
+            alike[::-1],
+            around,
+        ]
         nominees += [strongest(*hops, 300)[0], strongest(*borrowed, 100)[0]]
         phrases = ("often with {}", "broader than {}", "close to {}")
         reasons = [phrase.format(tag) for phrase in phrases for tag in tags]

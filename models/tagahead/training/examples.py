@@ -17,7 +17,7 @@ from tagahead.query import Query
 from tagahead.ranking import blend
 from tagahead.ranking.candidates import Candidates
 from tagahead.ranking.ranker import Ranker
-from tagahead.signals.base import Ask
+from tagahead.signals.base import NO_OPINION, Ask
 from tagahead.space.semantic import SemanticSpace
 from tagahead.vocabulary import UNSEEN
 
@@ -37,12 +37,15 @@ class Examples:
     """One column a candidate, kept in pieces of one query each.
 
     Attributes:
+        of_crowd: False for a tag that is a candidate only because the owner has used it. Such
+            tags would teach the crowd's signals that unknown words are likely.
         weights: One over the chance that the candidate was sampled.
         features, columns: By signal, its features and which candidates they are for.
     """
 
     common: list[Array] = field(default_factory=list)
     wanted: list[Array] = field(default_factory=list)
+    of_crowd: list[Array] = field(default_factory=list)
     weights: list[Array] = field(default_factory=list)
     features: dict[str, list[Array]] = field(default_factory=lambda: defaultdict(list))
     columns: dict[str, list[Array]] = field(default_factory=lambda: defaultdict(list))
@@ -65,8 +68,16 @@ class Examples:
         # Sample the most where signals speak loudest, and a few from the whole vocabulary.
         share = ask.vocabulary.share
         interest = np.zeros(ask.size)
-        for nominees in (ranker.popular, *(each.nominees for each in evidence.values())):
+        of_crowd = np.zeros(ask.size, bool)
+        of_crowd[: len(share)] = share != np.float32(UNSEEN)
+        for name, nominees in [
+            ("", ranker.popular),
+            *((n, e.nominees) for n, e in evidence.items()),
+        ]:
             interest[nominees[::-1]] += np.arange(len(nominees) + 10, 10, -1) ** -1.3
+            of_crowd[nominees] |= not (name and ranker.signals[name].personal)
+        of_crowd[: len(share)] &= judged
+        of_crowd[len(share) : ask.first_added] = False
         interest[: len(share)] += np.sqrt(share) * (share != np.float32(UNSEEN)) * 0.004
         interest[: len(share)] *= judged
         interest[ask.own_ids[ask.table.used]] += 0.0005
@@ -79,12 +90,15 @@ class Examples:
         # Else the few who put fifty tags on a photo would outweigh everyone else.
         counts = min(1, (USUAL_TAGS / max(len(wanted), 1)) ** 0.5)
         candidates = Candidates(ask, ids, ranker.traits)
+        self.of_crowd.append(of_crowd[ids])
         self.common.append(candidates.common)
         self.wanted.append(is_wanted[ids])
         self.weights.append((counts / chance[ids]).astype(np.float32))
         for name, found in evidence.items():
-            self.features[name].append(blend.stack(found.look(candidates.pool)[0], len(ids)))
-            self.columns[name].append(self.size + np.arange(len(ids)))
+            features, causes = found.look(candidates.pool)
+            judges = causes != NO_OPINION
+            self.features[name].append(blend.stack(features, len(ids))[:, judges])
+            self.columns[name].append(self.size + np.flatnonzero(judges))
         self.size += len(ids)
 
 

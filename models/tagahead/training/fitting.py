@@ -21,7 +21,7 @@ from tagahead.training.examples import Examples
 HIDDEN = (48, 24)
 BATCH = 1024
 EPOCHS = 6
-MOST_STEPS = 5000
+STEPS = 300, 6000
 RATE = 0.004
 DECAY = 0.3
 FEWEST_QUERIES = 300
@@ -37,7 +37,7 @@ def fit(
         return networks
     common = np.concatenate(examples.common, axis=1)
     wanted, weights = np.concatenate(examples.wanted), np.concatenate(examples.weights)
-    odds = common[0].copy()
+    odds, of_crowd = common[0].copy(), np.concatenate(examples.of_crowd)
     for name in progress(
         [n for n in signals if n in examples.features], "fitting the blend", "signals"
     ):
@@ -46,12 +46,14 @@ def fit(
         inputs = blend.inputs(
             odds[columns], common[:, columns], features, signals[name].least_share
         )
-        if len(examples.columns[name]) >= FEWEST_QUERIES:
+        fair = of_crowd[columns] | signals[name].personal
+        if len(examples.columns[name]) >= FEWEST_QUERIES and fair.any():
             network = copy.deepcopy(networks[name]) if name in networks else _new(inputs)
-            _descend(network, inputs, odds[columns], wanted[columns], weights[columns])
+            taught = columns[fair]
+            _descend(network, inputs[:, fair], odds[taught], wanted[taught], weights[taught])
             networks[name] = network
         if name in networks:
-            odds[columns] += networks[name](inputs)
+            odds[columns] += networks[name](inputs, len(features) * signals[name].only_lifts)
     return networks
 
 
@@ -73,12 +75,13 @@ def _descend(
     rows = network.standardize(inputs).T.copy()
     parameters = [*network.weights, *network.biases]
     moments = [(np.zeros_like(each), np.zeros_like(each)) for each in parameters]
-    steps = min(EPOCHS * len(rows) // BATCH + 1, MOST_STEPS)
+    steps = int(np.clip(EPOCHS * len(rows) // BATCH, *STEPS))
     for step in range(1, steps + 1):
         batch = random.integers(len(rows), size=BATCH)
         layers = network.layers(rows[batch].T)
         error = (expit(odds[batch] + layers[-1]) - wanted[batch]) * weights[batch] / BATCH
-        to_weights, to_biases = [], []
+        to_weights: list[Array] = []
+        to_biases: list[Array] = []
         for matrix, below in zip(network.weights[::-1], layers[-2::-1], strict=True):
             to_weights.insert(0, error @ below.T)
             to_biases.insert(0, error.sum(axis=1))

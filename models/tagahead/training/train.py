@@ -30,7 +30,7 @@ ROWS_TO_COUNT = 700_000
 def train(corpus: Corpus) -> Pack:
     """The blend goes on from the starter pack's, and keeps it for signals that the corpus lacks."""
     starter = Pack.load(STARTER_PACK)
-    described = words.fit(corpus, starter.part("words"))
+    described = words.fit(corpus, starter.part("usual"))
     examples = Examples()
     if corpus.owner.max() * QUERIES_A_ROW >= fitting.FEWEST_QUERIES:
         most = min(max(ROWS_TO_COUNT // len(corpus), 1), FOLDS)

@@ -21,12 +21,14 @@ _BLOCK = 1024
 
 
 def fit(corpus: Corpus, usual: Arrays) -> dict[str, Arrays]:
-    """``usual`` describes photos at large, as the starter pack's part "words" does."""
+    """``usual`` describes photos at large, as the starter pack's part "usual" does."""
     texts = list(map(spaced, corpus.tags, corpus.keys))
+    usual = _usual(corpus, usual)
     return {
         "traits": {"table": describe(texts, corpus.word_vectors)},
         "completion": _completion(corpus, texts),
-        "words": _words(corpus, usual),
+        "usual": usual,
+        "words": _words(corpus.word_vectors, usual),
         "alike": {} if corpus.word_vectors is None else _alike(corpus.word_vectors),
     }
 
@@ -40,24 +42,24 @@ def _completion(corpus: Corpus, texts: list[str]) -> Arrays:
     return Completer.of(entries).to_arrays()
 
 
-def _words(corpus: Corpus, usual: Arrays) -> Arrays:
+def _usual(corpus: Corpus, usual: Arrays) -> Arrays:
+    """The mean embedding and its main axes, from the corpus if it has enough photos."""
+    if corpus.embeddings is None or len(corpus.pictured) < ENOUGH_PHOTOS:
+        return usual
+    photos = corpus.embeddings[corpus.pictured]
+    variances, directions = np.linalg.eigh(np.cov(photos.T))
+    axes = directions[:, -_AXES:] * np.sqrt(variances[-_AXES:].clip(0))
+    return usual | {"photo": photos.mean(axis=0), "axes": axes.astype(np.float32)}
+
+
+def _words(vectors: Floats | None, usual: Arrays) -> Arrays:
     """The vectors, and the mean and spread of each tag's zero-shot logit over usual photos."""
-    vectors = corpus.word_vectors
     if vectors is None or not vectors.any():
         return {}
-    if corpus.embeddings is not None and len(corpus.pictured) >= ENOUGH_PHOTOS:
-        photos = corpus.embeddings[corpus.pictured]
-        variances, directions = np.linalg.eigh(np.cov(photos.T))
-        axes = directions[:, -_AXES:] * np.sqrt(variances[-_AXES:].clip(0))
-        usual = usual | {"photo": photos.mean(axis=0), "axes": axes.astype(np.float32)}
-    return (
-        usual
-        | wordvectors.encode(vectors)
-        | {
-            "usual": vectors @ usual["photo"] * LOGIT_SCALE,
-            "spread": np.linalg.norm(vectors @ usual["axes"], axis=1).clip(1e-3) * LOGIT_SCALE,
-        }
-    )
+    return wordvectors.encode(vectors) | {
+        "usual": vectors @ usual["photo"] * LOGIT_SCALE,
+        "spread": np.linalg.norm(vectors @ usual["axes"], axis=1).clip(1e-3) * LOGIT_SCALE,
+    }
 
 
 def _alike(vectors: Floats) -> Arrays:

@@ -1,0 +1,107 @@
+"""The running sum of the blend for one query, with what is behind it."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from tagahead.arrays import Array
+from tagahead.facts import Floats
+from tagahead.ranking import blend
+from tagahead.ranking.blend import Network
+from tagahead.ranking.candidates import Candidates
+from tagahead.signals.base import NO_OPINION, Ask, Evidence, Signal
+
+WORTH_SAYING = 0.25
+"""A signal's reason is given if it adds this much to the log-odds."""
+CONVINCING = 1.0
+"""Words back a tag when they add this much."""
+MOST_REASONS = 3
+
+
+class Tally:
+    """Every array is by candidate.
+
+    Attributes:
+        pixels, personal: The sums of the corrections that go by the picture, and by the history.
+        own: The person has used it.
+        stated: A signal names it outright.
+        words, place: A signal with that basis gives a reason for it.
+        elsewhere: The person uses it for a subject that this photo doesn't show.
+    """
+
+    def __init__(self, ask: Ask, candidates: Candidates) -> None:
+        self._candidates, size = candidates, len(candidates.pool)
+        self._odds = candidates.common[0]
+        self._least = np.full(size, -np.inf, np.float32)
+        self._said: list[tuple[Array, Array, Sequence[str]]] = []
+        self.pixels, self.personal = np.zeros((2, size), np.float32)
+        self.stated, self.words, self.place, self.elsewhere = np.zeros((4, size), bool)
+        self.own = candidates.pool.spread(ask.own_ids[ask.table.used], 1) > 0
+
+    @property
+    def odds(self) -> Floats:
+        return np.maximum(self._odds, self._least)
+
+    @property
+    def odds_of_a_stranger(self) -> Floats:
+        return self._odds - self.personal
+
+    def add(self, signal: Signal, evidence: Evidence, network: Network | None) -> None:
+        """A learned signal without a network says nothing."""
+        pool, common = self._candidates.pool, self._candidates.common
+        columns, causes = evidence.look(pool)
+        features = blend.stack(columns, len(pool))
+        if not signal.learned:
+            correction = blend.stated(self._odds, features[0])
+        elif network:
+            inputs = blend.inputs(self._odds, common, features, signal.least_share)
+            correction = network(inputs, len(features) * signal.only_lifts)
+        else:
+            return
+        if not np.isfinite(correction).all():
+            raise ValueError("its evidence is not a number")
+        correction[causes == NO_OPINION] = 0
+        self._odds = self._odds + correction
+        weights = np.where(correction > WORTH_SAYING, correction, 0)
+        if signal.basis == "pixels":
+            self.pixels += correction
+            self._least += np.minimum(correction, 0) * (self.own & signal.personal)
+        if signal.personal:
+            self.personal += correction
+        if evidence.promised:
+            promised = blend.log_odds(np.maximum(pool.spread(*evidence.promised), 1e-12))
+            self._least = np.maximum(self._least, promised)
+            weights = np.maximum(weights, promised > self._odds - 1)
+        if evidence.elsewhere is not None:
+            self.elsewhere |= pool.spread(evidence.elsewhere, 1) > 0
+        weights[causes < 0] = 0
+        if signal.basis == "place":
+            self.place |= weights > 0
+        elif signal.basis == "words":
+            self.words |= weights > CONVINCING
+            self.stated |= (weights > 0) & (not signal.learned)
+        self._said.append((weights, causes, evidence.reasons))
+
+    def reasons(self) -> "Reasons":
+        return Reasons(self._candidates.pool.ids, self._said)
+
+
+class Reasons:
+    """All that a ranking keeps of the tally."""
+
+    def __init__(self, ids: Array, said: list[tuple[Array, Array, Sequence[str]]]) -> None:
+        self._ids = ids
+        self._weights = np.array([weights for weights, _, _ in said], np.float16).T
+        self._causes = np.array([causes for _, causes, _ in said], np.int16).T
+        self._phrases = [phrases for _, _, phrases in said]
+
+    def __call__(self, id: int) -> list[str]:
+        """The weightiest first."""
+        at = self._ids.searchsorted(id)
+        if not self._phrases or self._ids[at] != id:
+            return []
+        said = zip(
+            self._weights[at].tolist(), self._causes[at].tolist(), self._phrases, strict=True
+        )
+        reasons = sorted((-weight, phrases[cause]) for weight, cause, phrases in said if weight)
+        return [*dict.fromkeys(reason for _, reason in reasons[:MOST_REASONS])]
