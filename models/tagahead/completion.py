@@ -3,7 +3,6 @@
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator
-from functools import lru_cache
 
 import numpy as np
 
@@ -20,6 +19,7 @@ _LAST = "\U0010ffff"
 _UNSPACED = re.compile("[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff]")
 _SMALL_WORDS = frozenset({"a", "an", "and", "at", "de", "in", "of", "on", "the", "to"})
 _MOST_WAYS_IN = 16
+_KEPT_DEPTH = 3
 
 
 def ways_in(tag: str) -> Iterator[tuple[str, float]]:
@@ -42,8 +42,7 @@ class Completer:
 
     def __init__(self, forms: list[str], ids: Array, weights: Array) -> None:
         self._forms, self._ids, self._weights = forms, ids.astype(np.intp), weights
-        self._next_letters = lru_cache(maxsize=8192)(self._find_next_letters)
-        self.mistyped = lru_cache(maxsize=1024)(self._mistyped)
+        self._branches: dict[tuple[str, int], list[tuple[str, int, int]]] = {}
 
     @classmethod
     def of(cls, entries: Iterable[tuple[str, float, int]]) -> "Completer":
@@ -79,7 +78,7 @@ class Completer:
             weights[: bisect_right(self._forms, form, low, high) - low] *= WHOLE
         return self._ids[low:high], weights
 
-    def _mistyped(self, form: str) -> tuple[Array, Array]:
+    def mistyped(self, form: str) -> tuple[Array, Array]:
         """The same for the texts that are one slip away from ``form``."""
         forms, spans = self._forms, []
         low, high = 0, len(forms)
@@ -109,12 +108,16 @@ class Completer:
         low = bisect_left(self._forms, form)
         return low, bisect_left(self._forms, form + _LAST, low)
 
-    def _find_next_letters(self, head: str, block: int) -> list[tuple[str, int, int]]:
+    def _next_letters(self, head: str, block: int) -> list[tuple[str, int, int]]:
         """Each (head + letter, span) for the letters of one block of 128 code points."""
+        if (known := self._branches.get((head, block))) is not None:
+            return known
         at = bisect_left(self._forms, head + chr(max(block << 7, 1)))
         end = bisect_left(self._forms, head + chr((block << 7) + 127) + _LAST, at)
         found = []
         while at < end:
             start = self._forms[at][: len(head) + 1]
             found.append((start, at, at := bisect_left(self._forms, start + _LAST, at + 1, end)))
+        if len(head) <= _KEPT_DEPTH and found:
+            self._branches[head, block] = found
         return found

@@ -29,7 +29,6 @@ MISSING = 0.08
 SAME_DAY = 0.3
 """How often a later photo of a day is asked about too, with the day's earlier ones as history."""
 NEGATIVES = 70
-USUAL_TAGS = 8
 
 
 @dataclass
@@ -87,13 +86,11 @@ class Examples:
         is_wanted[ask.known(wanted)] = True
         chance[is_wanted & (chance > 0)] = 1
         ids = np.flatnonzero(random.random(ask.size) < chance)
-        # Else the few who put fifty tags on a photo would outweigh everyone else.
-        counts = min(1, (USUAL_TAGS / max(len(wanted), 1)) ** 0.5)
         candidates = Candidates(ask, ids, ranker.traits)
         self.of_crowd.append(of_crowd[ids])
         self.common.append(candidates.common)
         self.wanted.append(is_wanted[ids])
-        self.weights.append((counts / chance[ids]).astype(np.float32))
+        self.weights.append((1 / chance[ids]).astype(np.float32))
         for name, found in evidence.items():
             features, causes = found.look(candidates.pool)
             judges = causes != NO_OPINION
