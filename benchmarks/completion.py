@@ -73,6 +73,6 @@ def run() -> list[Figure]:
     name = "Completion alone, 250,000 tags, with typos"
     measures: dict[str, Callable[[list[float]], float]] = {"mean": mean, "median": median}
     return [
-        Figure(f"{name}: {what}", of(ours), "ms", of(theirs), "≥ 5× faster")
-        for what, of in measures.items()
+        Figure(f"{name}: {what}", measure(ours), "ms", measure(theirs), "≥ 5× faster")
+        for what, measure in measures.items()
     ]

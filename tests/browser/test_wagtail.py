@@ -1,3 +1,4 @@
+import signal
 import socket
 import sqlite3
 import sys
@@ -26,6 +27,10 @@ class Wagtail(Program):
     def is_up(self):
         with socket.socket() as probe:
             return probe.connect_ex(("127.0.0.1", self.port)) == 0
+
+    def stop(self, how=signal.SIGTERM):
+        """Not by SIGINT, which a test run in the background passes on as ignored."""
+        super().stop(how)
 
     def tags(self):
         query = "SELECT name FROM taggit_tag JOIN taggit_taggeditem ON tag_id = taggit_tag.id"

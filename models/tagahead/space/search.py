@@ -155,7 +155,7 @@ class Searcher:
         weights = np.array([term.weight for term in learned + others], np.float32)
         weights /= weights.sum()
         if not learned:
-            usual = self._pack.part("usual")["photo"]
+            usual = self._pack.part("usual").get("photo", np.zeros_like(directions[0]))
             note = "Matched by meaning: the pack has too few tagged examples to say how well."
             return Search(np.array(directions), weights, usual, None, [], None, note)
         spreads = self._part["spreads"][rows]
