@@ -65,7 +65,7 @@ def run() -> list[Figure]:
         large_pack(Path(folder, "pack"))
         pack = Pack.load(Path(folder, "pack"))
         ranking = Ranker(pack).rank(Query())
-        with psycopg.connect(postgres.url(), autocommit=True) as db:
+        with psycopg.connect(postgres.url, autocommit=True) as db:
             _load(db, pack.vocabulary)
             prefixes = _prefixes(pack.vocabulary)
             ours = [milliseconds(partial(ranking.top, prefix, LIMIT)) for prefix in prefixes]
