@@ -79,7 +79,7 @@ class Peers(Signal):
 
     def evidence(self, ask: Ask) -> Evidence | None:
         part, facts = self._part, ask.facts
-        if not part or not (ask.tags or facts.lat is not None):
+        if not part or not ask.tags:
             return None
         size = len(part["owner"])
         shared, count, possible = self._overlap(ask.tags[-MOST_GIVEN:])
@@ -92,9 +92,7 @@ class Peers(Signal):
             return None
         # How far each row is from the present of the tagging, as a share of all rows.
         apart = np.abs(rows - part["tagged"].searchsorted(ask.now)) / size
-        likeness = (
-            shared[rows] / 2 + near[rows] - np.log(part["lengths"][rows]) * bool(ask.tags) / 2
-        )
+        likeness = shared[rows] / 2 + near[rows] - np.log(part["lengths"][rows]) / 2
         top = best(likeness - 2 * apart, NEIGHBOURS)
         rows, apart, likeness = rows[top], apart[top], likeness[top] - likeness[top].max()
         _, owner, photos = np.unique(part["owner"][rows], return_inverse=True, return_counts=True)
@@ -131,7 +129,7 @@ class Peers(Signal):
             ]
             return features, np.where(shares[0] > 2 * pool.prior, 0, NO_REASON)
 
-        reason = "on photos tagged like this one" if ask.tags else "used near here"
+        reason = "on photos tagged like this one"
         return Evidence(strongest(tags, weights[0][which], 600)[0], look, [reason])
 
     def _overlap(self, tags: list[str]) -> tuple[Array, Array, float]:
