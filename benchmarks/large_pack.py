@@ -36,7 +36,8 @@ def large_pack(folder: Path) -> None:
     table = starter.part("traits")["table"][like]
     table[len(known) :, STEM] = np.arange(len(phrases))
     by_tag = {
-        "traits": ["table"],
+        "time": ["overall"],
+        "scene": ["overall"],
         "alike": ["ids", "cosines"],
         "words": ["known", "usual", "spread"],
     }

@@ -17,7 +17,8 @@ Description = tuple[str, str, list[str]]
 NEW_WORD = [0.05 / 9**letters for letters in range(6)]
 """By the number of letters typed: the weight of the tag being one that nobody knows yet."""
 WEAKEST_CORRECTION = 0.005
-_EXACT_ENOUGH = 5
+_EXACT_ENOUGH, _LIKELY_ENOUGH = 5, 5e-5
+"""With this many matches, one of them this likely, the letters are taken to hold no typo."""
 
 
 @dataclass
@@ -53,7 +54,7 @@ class Ranking:
         """By Bayes' rule: a tag's chance times that of typing these letters for it."""
         ids, weights = self._weigh([completer.typed(form) for completer, _ in self.completers])
         exact = len(ids)
-        if len(form) >= SHORTEST_TYPO and (len(form) > SHORTEST_TYPO or exact < _EXACT_ENOUGH):
+        if len(form) >= SHORTEST_TYPO and (exact < _EXACT_ENOUGH or weights.max() < _LIKELY_ENOUGH):
             near = self._weigh([completer.mistyped(form) for completer, _ in self.completers])
             ids, weights = np.concatenate([ids, near[0]]), np.concatenate([weights, near[1]])
         # A tag can match in a few ways, so more than the limit are read.
