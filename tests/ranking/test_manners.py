@@ -51,6 +51,13 @@ def test_a_typed_place_or_a_landmark_is_evidence(suggest, picture_of):
     assert "Eiffel Tower" in suggest(embedding=picture_of("eiffel tower"))
 
 
+def test_a_position_rules_other_towns_out(suggest):
+    found = suggest(lat=43.467, lon=11.885, limit=30)
+    assert {"Arezzo", "Tuscany", "Italy"} <= set(found)
+    assert found["Arezzo"].facet == "where"
+    assert not {"Rome", "Florence"} & set(found)
+
+
 def test_near_duplicates_sink(suggest):
     assert not {"tree", "trees"} <= set(suggest("forest", limit=5))
     assert "flowers" not in suggest("flower", limit=3)

@@ -8,7 +8,8 @@ from tagahead.ranking.candidates import Candidates
 from tagahead.ranking.tally import Tally
 from tagahead.ranking.traits import FLAGS, FOREIGN, STEM, TERSE, YEAR
 from tagahead.signals.base import Ask
-from tagahead.words.lexicon import Trait
+from tagahead.words.gazetteer import km_between
+from tagahead.words.lexicon import Lexicon, Trait
 
 WEAKEST = 0.004
 """With nothing typed, a tag with a lower chance is left out."""
@@ -16,6 +17,8 @@ SURE_OF_A_PLACE = 0.25
 """The chance from which a place counts as told by ordinary tags, or by a landmark in view."""
 SURE_BY_SIGHT = 0.45
 SURE_OF_A_LANDMARK = 0.1
+TOWN_KM, NAMESAKE_KM = 40, 600
+"""A place within the first radius is a town. One beyond the second has only the same name."""
 LIKELY = 0.12
 SYNONYM = 0.86
 """The cosine between two words from which they count as one."""
@@ -77,7 +80,19 @@ def judge(ask: Ask, candidates: Candidates, given: Array, tally: Tally) -> tuple
     if not ask.facts.taken:
         guessed |= (candidates.traits[YEAR] > 0) & ~named
     unprompted[guessed | unfitting] = 0
+    doubtful = flagged(Trait.PLACE) & (unprompted >= WEAKEST) & ~(named | sure | tally.promised)
+    for at in np.flatnonzero(doubtful).tolist():
+        unprompted[at] *= not _is_another_town(ask, int(candidates.pool.ids[at]))
     return chance, unprompted.astype(np.float32)
+
+
+def _is_another_town(ask: Ask, id: int) -> bool:
+    """Whether the photo's position rules the tag out, though it is common in the region."""
+    lat, lon = ask.facts.lat, ask.facts.lon
+    if lat is None or lon is None or not (place := Lexicon.load().position(ask.key_of(id))):
+        return False
+    radius = place[2]
+    return radius < TOWN_KM and radius + TOWN_KM < km_between((lat, lon), place) < NAMESAKE_KM
 
 
 def apply_wishes(ask: Ask, scores: Floats, unprompted: Floats) -> None:

@@ -10,6 +10,7 @@ from tagahead.ranking import blend
 from tagahead.ranking.blend import Network
 from tagahead.ranking.candidates import Candidates
 from tagahead.signals.base import NO_OPINION, Ask, Evidence, Signal
+from tagahead.words.lexicon import Trait
 
 WORTH_SAYING = 0.25
 """A signal's reason is given if it adds this much to the log-odds."""
@@ -24,7 +25,7 @@ class Tally:
     Attributes:
         pixels, personal: The sums of the corrections that go by the picture, and by the history.
         own: The person has used it.
-        stated: A signal names it outright.
+        stated, promised: A signal names it outright, or promises it a least chance.
         words, place: A signal with that basis gives a reason for it.
         elsewhere: The person uses it for a subject that this photo doesn't show.
     """
@@ -35,7 +36,9 @@ class Tally:
         self._least = np.full(size, -np.inf, np.float32)
         self._said: list[tuple[Array, Array, Sequence[str]]] = []
         self.pixels, self.personal = np.zeros((2, size), np.float32)
-        self.stated, self.words, self.place, self.elsewhere = np.zeros((4, size), bool)
+        self.stated, self.promised, self.words, self.place, self.elsewhere = np.zeros(
+            (5, size), bool
+        )
         self.own = candidates.pool.spread(ask.own_ids[ask.table.used], 1) > 0
 
     @property
@@ -70,11 +73,14 @@ class Tally:
             self.personal += correction
         if evidence.promised:
             promised = blend.log_odds(np.maximum(pool.spread(*evidence.promised), 1e-12))
+            self.promised |= pool.spread(evidence.promised[0], 1) > 0
             self._least = np.maximum(self._least, promised)
             weights = np.maximum(weights, promised > self._odds - 1)
         if evidence.elsewhere is not None:
             self.elsewhere |= pool.spread(evidence.elsewhere, 1) > 0
         weights[causes < 0] = 0
+        if signal.basis == "time":  # "Common at this hour" is no reason for a place.
+            weights[self._candidates.flagged(Trait.PLACE)] = 0
         if signal.basis == "place":
             self.place |= weights > 0
         elif signal.basis == "words":

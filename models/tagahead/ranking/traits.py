@@ -58,6 +58,8 @@ class Traits:
 
     def group(self, ask: Ask, id: int) -> str:
         """The tag's facet group. For a new word, the encoder's reading counts once it is in."""
+        if id in ask.groups:
+            return ask.groups[id]
         if id < len(ask.vocabulary):
             return FACETS[self._pack.part("traits")["table"][id, FACET]].group
         return (ask.history.facets.get(ask.key_of(id)) or classify([ask.spelling_of(id)])[0]).group

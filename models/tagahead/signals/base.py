@@ -29,6 +29,7 @@ class Ask:
     """One query, with an id for every tag that comes up in answering it.
 
     The pack's tags keep their ids. The person's other tags follow, then any that a signal adds.
+    A signal that knows a tag's facet group may put it in ``groups``, by id.
     """
 
     def __init__(self, query: Query, history: History, pack: Pack) -> None:
@@ -38,6 +39,7 @@ class Ask:
         self.own_ids = history.ids_in(pack.vocabulary)
         self.first_added = len(pack.vocabulary) + len(self.own_ids)
         self.added: list[str] = []
+        self.groups: dict[int, str] = {}
         self._added_ids: dict[str, int] = {}
         self.tags = unique(history.aliases.get(identity(tag), tag) for tag in query.tags)
         self.given = [self.id_of(tag) for tag in self.tags]

@@ -59,6 +59,7 @@ class Place(Signal):
         if not place and not areas[-1][2]:
             return None
         named = [[ask.id_of(name)] if name else [] for name in names]
+        ask.groups |= {id: "where" for ids in named for id in ids}
 
         def look(pool: Pool) -> Look:
             shares: list[Array] = []
