@@ -13,7 +13,6 @@ from tagahead import arrays
 from tagahead.arrays import Arrays
 from tagahead.completion import Completer
 from tagahead.errors import BadInput, Unreadable
-from tagahead.facts import Floats
 from tagahead.vocabulary import Vocabulary
 from tagahead.wordvectors import WordVectors
 
@@ -91,11 +90,6 @@ class Pack:
     @cached_property
     def words(self) -> WordVectors | None:
         return WordVectors(self.part("words")) if self.part("words") else None
-
-    @property
-    def word_vectors(self) -> Floats | None:
-        """Shape (tags, 768), made anew on each call; ``words.rows(ids)`` costs less."""
-        return self.words.rows(slice(None)) if self.words else None
 
     @cached_property
     def fingerprint(self) -> str:

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 from PIL import Image
 
-from tagahead.facts import Facts
+from tagahead.facts import Facts, Floats
 from tagahead.settings import Settings
 from tagahead.space.semantic import SemanticSpace
 
@@ -12,6 +12,16 @@ if TYPE_CHECKING:
     from tagahead.pack import Pack
 
 NEAREST = 50
+
+
+def nearest_tags(
+    space: SemanticSpace | None, tags: list[str], embedding: Floats | None
+) -> dict[str, float]:
+    """Cosines by tag; ``tags`` is the pack's vocabulary."""
+    if space is None or embedding is None:
+        return {}
+    ids, cosines = space.nearest(embedding, NEAREST)
+    return {tags[id]: float(cosine) for id, cosine in zip(ids, cosines, strict=True)}
 
 
 class ProjectionAnalyzer:
@@ -23,7 +33,4 @@ class ProjectionAnalyzer:
         self._tags = pack.vocabulary.tags if pack else []
 
     def analyze(self, pixels: Image.Image, known: Facts) -> Facts:
-        if self._space is None or known.embedding is None:
-            return Facts()
-        ids, cosines = self._space.nearest(known.embedding, NEAREST)
-        return Facts(nearest={self._tags[i]: float(c) for i, c in zip(ids, cosines, strict=True)})
+        return Facts(nearest=nearest_tags(self._space, self._tags, known.embedding))

@@ -161,15 +161,12 @@ def _source(settings: Settings, file: HubFile, report: OnProgress) -> Path:
 
 @contextmanager
 def _alone() -> Iterator[None]:
-    from filelock import FileLock, Timeout
+    from tagahead.locks import locked
 
-    lock = FileLock(assets() / "siglip2.lock")
-    try:
-        held = lock.acquire(timeout=1)
-    except Timeout:
-        log.info("waiting for another tagahead process, which is getting the model ready")
-        held = lock.acquire()
-    with held:
+    with locked(
+        assets() / "siglip2.lock",
+        "waiting for another tagahead process, which is getting the model ready",
+    ):
         yield
 
 

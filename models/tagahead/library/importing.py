@@ -8,13 +8,12 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from filelock import FileLock, Timeout
-
 from tagahead.library import files, records
 from tagahead.library.intake import Intake
 from tagahead.library.inventory import Inventory, take_inventory
 from tagahead.library.shelf import Shelf
 from tagahead.library.tables import Table
+from tagahead.locks import locked
 from tagahead.settings import Settings
 from tagahead.store import library_backups, library_imports
 from tagahead.store.blobs import open_blobs
@@ -115,11 +114,8 @@ def _turn(settings: Settings, user: str) -> Iterator[None]:
     folder = settings.home / "run"
     settings.home.mkdir(0o700, parents=True, exist_ok=True)
     folder.mkdir(0o700, exist_ok=True)
-    lock = FileLock(folder / f"import-{hashlib.sha256(user.encode()).hexdigest()[:16]}.lock")
-    try:
-        held = lock.acquire(timeout=1)
-    except Timeout:
-        log.info("waiting for another import to finish reading")
-        held = lock.acquire()
-    with held:
+    with locked(
+        folder / f"import-{hashlib.sha256(user.encode()).hexdigest()[:16]}.lock",
+        "waiting for another import to finish reading",
+    ):
         yield

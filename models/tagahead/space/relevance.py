@@ -12,7 +12,7 @@ import numkong
 import numpy as np
 
 from tagahead import prototypes
-from tagahead.arrays import Array, Arrays, best, from_strings, to_strings, unit
+from tagahead.arrays import Array, Arrays, best, from_strings, to_bytes, to_strings, unit
 from tagahead.facts import Floats
 from tagahead.space.precision import average_precision
 from tagahead.tags import identity
@@ -54,9 +54,11 @@ class Relevance:
         """Shape (photos, rows), on the scale of ``(photos - mean) @ directions(rows).T``."""
         picture = self._picture
         centred = unit(photos - picture["center"])
-        steps = np.maximum(np.abs(centred).max(axis=1, keepdims=True), 1e-12) / 127
-        dots = numkong.dots_packed(np.rint(centred / steps).astype(np.int8), self._prototypes)
-        similar = prototypes.kernel(np.asarray(dots).astype(np.float32) * steps * picture["steps"])
+        codes, steps = to_bytes(centred)
+        dots = numkong.dots_packed(codes, self._prototypes)
+        similar = prototypes.kernel(
+            np.asarray(dots).astype(np.float32) * steps[:, None] * picture["steps"]
+        )
         at = picture["tags"].searchsorted(self.ids[rows])
         regression = similar @ (picture["weights"][at].T * picture["weight_steps"][at])
 

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from tagahead import owners
-from tagahead.analyzers.projection import NEAREST
+from tagahead.analyzers.projection import nearest_tags
 from tagahead.arrays import Array
 from tagahead.corpus import Corpus
 from tagahead.facts import Facts
@@ -103,9 +103,8 @@ def projected(facts: Facts, pack: Pack) -> Facts:
     """With the nearest tags in this pack's semantic space, as a worker would add them."""
     if facts.embedding is None or not pack.part("space"):
         return facts
-    ids, cosines = SemanticSpace(pack.part("space")).nearest(facts.embedding, NEAREST)
-    tags = [pack.vocabulary.tags[id] for id in ids]
-    return replace(facts, nearest=dict(zip(tags, cosines.tolist(), strict=True)))
+    space = SemanticSpace(pack.part("space"))
+    return replace(facts, nearest=nearest_tags(space, pack.vocabulary.tags, facts.embedding))
 
 
 def folds(corpus: Corpus) -> Iterator[tuple[Array, Array]]:
