@@ -3,9 +3,11 @@
 The prefixes are the first one to eight letters of tags drawn by popularity, each used once, so no
 cache helps. A third of those with four letters or more have two letters swapped. PostgreSQL
 answers over loopback with a prepared statement on a ``text_pattern_ops`` index, ordered by count,
-and with a second one on a ``pg_trgm`` index only when the first finds fewer than ten.
+and with a second one on a ``pg_trgm`` index only when the first finds fewer than ten. Both have
+built their indexes before the clock starts.
 """
 
+import gc
 import tempfile
 from collections.abc import Callable
 from functools import partial
@@ -64,7 +66,9 @@ def run() -> list[Figure]:
     with tempfile.TemporaryDirectory() as folder, Postgres(programs) as postgres:
         large_pack(Path(folder, "pack"))
         pack = Pack.load(Path(folder, "pack"))
-        ranking = Ranker(pack).rank(Query())
+        (ranker := Ranker(pack)).warm()
+        ranking = ranker.rank(Query())
+        gc.collect()
         with psycopg.connect(postgres.url, autocommit=True) as db:
             _load(db, pack.vocabulary)
             prefixes = _prefixes(pack.vocabulary)

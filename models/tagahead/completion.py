@@ -3,10 +3,12 @@
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator
+from functools import cached_property
 
 import numpy as np
 
 from tagahead.arrays import Array, Arrays, from_strings, to_strings
+from tagahead.gaps import Gaps
 from tagahead.tags import search_form, words
 
 # Likelihoods of typing these letters for a tag, against typing its own first letters.
@@ -19,7 +21,8 @@ _LAST = "\U0010ffff"
 _UNSPACED = re.compile("[\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff]")
 _SMALL_WORDS = frozenset({"a", "an", "and", "at", "de", "in", "of", "on", "the", "to"})
 _MOST_WAYS_IN = 16
-_KEPT_DEPTH = 3
+_NEAR = 63
+_BLOCK = 128
 
 
 def ways_in(tag: str) -> Iterator[tuple[str, float]]:
@@ -42,7 +45,6 @@ class Completer:
 
     def __init__(self, forms: list[str], ids: Array, weights: Array) -> None:
         self._forms, self._ids, self._weights = forms, ids.astype(np.intp), weights
-        self._branches: dict[tuple[str, int], list[tuple[str, int, int]]] = {}
 
     @classmethod
     def of(cls, entries: Iterable[tuple[str, float, int]]) -> "Completer":
@@ -67,57 +69,77 @@ class Completer:
         weights = np.insert(self._weights, places, other._weights)
         return Completer(sorted(self._forms + other._forms), ids, weights)
 
+    @cached_property
+    def gaps(self) -> Gaps:
+        return Gaps(self._forms)
+
     def typed(self, form: str) -> tuple[Array, Array]:
         """Ids and likelihoods of the tags that ``form`` begins. An id may come twice."""
-        low, high = self._span(form)
+        forms = self._forms
+        low = bisect_left(forms, form)
+        high = _end(forms, form, low)
         weights = self._weights[low:high]
         if len(form) < SHORTEST_TYPO:  # A letter or two nearly always begin the tag.
             weights = weights * weights
-        elif high > low and self._forms[low] == form:
+        elif high > low and forms[low] == form:
             weights = weights.copy()
-            weights[: bisect_right(self._forms, form, low, high) - low] *= WHOLE
+            weights[: bisect_right(forms, form, low, high) - low] *= WHOLE
         return self._ids[low:high], weights
 
     def mistyped(self, form: str) -> tuple[Array, Array]:
         """The same for the texts that are one slip away from ``form``."""
-        forms, spans = self._forms, []
-        low, high = 0, len(forms)
-        for at, letter in enumerate(form):
-            head, rest, after = form[:at], form[at:], form[at + 1 :]
-            guesses = [(head + after, WRONG, low, high)]
-            if after:
-                guesses.append((head + after[0] + letter + after[1:], SWAPPED, low, high))
-                for start, first, last in self._next_letters(head, ord(letter) >> 7):
-                    guesses += (
-                        (start + rest, MISSED, first, last),
-                        (start + after, WRONG, first, last),
-                    )
-            for text, weight, first, last in guesses:
-                found = bisect_left(forms, text, first, last)
-                if found < last and forms[found].startswith(text):
-                    spans.append((found, bisect_left(forms, text + _LAST, found, last), weight))
-            low, high = self._span(head + letter)
-            if low == high:
-                break
+        forms, spans, factors, lengths = self._forms, [], [], []
+        for text, factor in self._guesses(form):
+            low = bisect_left(forms, text)
+            if low < len(forms) and forms[low].startswith(text):
+                spans.append(slice(low, high := _end(forms, text, low)))
+                factors.append(factor)
+                lengths.append(high - low)
         if not spans:
             return self._ids[:0], self._weights[:0]
-        ids = np.concatenate([self._ids[first:last] for first, last, _ in spans])
-        return ids, np.concatenate([self._weights[a:b] * weight for a, b, weight in spans])
+        weights = np.concatenate([self._weights[span] for span in spans])
+        weights *= np.array(factors, np.float32).repeat(lengths)
+        return np.concatenate([self._ids[span] for span in spans]), weights
 
-    def _span(self, form: str) -> tuple[int, int]:
-        low = bisect_left(self._forms, form)
-        return low, bisect_left(self._forms, form + _LAST, low)
+    def _guesses(self, form: str) -> list[tuple[str, float]]:
+        """What may have been meant, and the likelihood of that slip.
 
-    def _next_letters(self, head: str, block: int) -> list[tuple[str, int, int]]:
-        """Each (head + letter, span) for the letters of one block of 128 code points."""
-        if (known := self._branches.get((head, block))) is not None:
-            return known
-        at = bisect_left(self._forms, head + chr(max(block << 7, 1)))
-        end = bisect_left(self._forms, head + chr((block << 7) + 127) + _LAST, at)
-        found = []
-        while at < end:
-            start = self._forms[at][: len(head) + 1]
-            found.append((start, at, at := bisect_left(self._forms, start + _LAST, at + 1, end)))
-        if len(head) <= _KEPT_DEPTH and found:
-            self._branches[head, block] = found
-        return found
+        A letter that was missed or mistaken is in the same block of 128 code points as the one
+        typed in its place. The last letter can only be one too many.
+        """
+        guesses: list[tuple[str, float]] = []
+        fitting = self.gaps.fill(form)
+        for at, letter in enumerate(form[:-1]):
+            head, after = form[:at], form[at + 1 :]
+            if at < len(fitting):
+                missed, meant = fitting[at]
+            elif following := self._after(head):
+                missed = meant = following
+            else:
+                break
+            guesses += (head + after, WRONG), (head + after[0] + letter + after[1:], SWAPPED)
+            for other in missed:
+                if ord(other) ^ ord(letter) < _BLOCK:
+                    guesses.append((head + other + letter + after, MISSED))
+            for other in meant:
+                if 0 < ord(other) ^ ord(letter) < _BLOCK:
+                    guesses.append((head + other + after, WRONG))
+        guesses.append((form[:-1], WRONG))
+        return guesses
+
+    def _after(self, head: str) -> str:
+        """Each letter that follows ``head`` in some form."""
+        forms, letters = self._forms, ""
+        at = bisect_right(forms, head)
+        while at < len(forms) and forms[at].startswith(head):
+            letters += forms[at][len(head)]
+            at = _end(forms, head + letters[-1], at)
+        return letters
+
+
+def _end(forms: list[str], text: str, low: int) -> int:
+    """Where the forms that begin with ``text`` end. Most runs are short, so it looks near first."""
+    bound, near = text + _LAST, low + _NEAR
+    if near < len(forms) and forms[near] >= bound:
+        return bisect_left(forms, bound, low, near)
+    return bisect_left(forms, bound, low)

@@ -1,11 +1,14 @@
+from itertools import islice
+
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tagahead.completion import Completer, ways_in
+from tagahead.completion import MISSED, SWAPPED, WRONG, Completer, ways_in
 from tagahead.history import Entry, History
 
-letters = st.text("abcd", min_size=1, max_size=6)
+ALPHABET = "abcѡѣ"  # The last two are of another block, and have the low bytes of a and c.
+letters = st.text(ALPHABET, min_size=1, max_size=6)
 
 
 def completer_of(tags, first=0):
@@ -13,24 +16,33 @@ def completer_of(tags, first=0):
 
 
 def slips(typed):
-    """Every text one slip away; the last letter can only be one too many."""
-    for at in range(len(typed)):
+    """Every text one slip away, with its likelihood; the last letter can only be one too many."""
+    for at, letter in enumerate(typed):
         head, after = typed[:at], typed[at + 1 :]
-        yield head + after
+        yield head + after, WRONG
         if after:
-            yield head + after[0] + typed[at] + after[1:]
-            yield from (head + letter + rest for letter in "abcd" for rest in (after, typed[at:]))
+            yield head + after[0] + letter + after[1:], SWAPPED
+            for other in (each for each in ALPHABET if ord(each) // 128 == ord(letter) // 128):
+                yield head + other + letter + after, MISSED
+                if other != letter:
+                    yield head + other + after, WRONG
 
 
-@given(st.lists(letters, max_size=40), letters)
-def test_it_finds_what_a_scan_finds(tags, typed):
-    completer = completer_of(tags[::2]).joined(completer_of(tags[1::2], len(tags[::2])))
-    tags = tags[::2] + tags[1::2]
-    assert {tags[id] for id in completer.typed(typed)[0]} == {
-        t for t in tags if t.startswith(typed)
-    }
-    near = {tag for tag in tags if tag.startswith(tuple(slips(typed)))}
-    assert {tags[id] for id in completer.mistyped(typed)[0]} == near
+def scan(tags, texts):
+    return sorted((tag, weight) for text, weight in texts for tag in tags if tag.startswith(text))
+
+
+@given(st.lists(letters, max_size=40), letters, st.sampled_from(["", "ab", "abcab", "abcabcabc"]))
+def test_it_finds_what_a_scan_finds(tails, tail, stem):
+    tags, typed = [stem + each for each in tails], stem + tail
+    tags += [text + tail for text, _ in islice(slips(typed), 0, None, 5)]
+    half = len(tags) // 2
+    completer = completer_of(tags[:half]).joined(completer_of(tags[half:], half))
+    begun = sorted(tags[id] for id in completer.typed(typed)[0])
+    assert begun == [tag for tag, _ in scan(tags, [(typed, 1)])]
+    ids, weights = completer.mistyped(typed)
+    near = sorted((tags[id], round(float(w), 6)) for id, w in zip(ids, weights, strict=True))
+    assert near == scan(tags, slips(typed))
 
 
 @pytest.mark.parametrize(

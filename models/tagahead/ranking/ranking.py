@@ -1,6 +1,6 @@
 """A ranking is made once for a query, and then answers each key."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -41,41 +41,48 @@ class Ranking:
     def top(self, prefix: str, limit: int) -> list[Suggestion]:
         form = search_form(prefix) if prefix.strip("# ") else ""
         found = self._complete(form, limit) if form else self.shortlist[:limit]
+        known, plain = self._described, ["fits what you typed" if form else "a popular tag"]
         suggestions = []
         for id, chance in found:
-            if (described := self._described.get(id)) is None:
-                described = self._described[id] = self.describe(id)
+            if (described := known.get(id)) is None:
+                described = known[id] = self.describe(id)
             tag, facet, reasons = described
-            reasons = reasons or ["fits what you typed" if form else "a popular tag"]
-            suggestions.append(Suggestion(tag, round(chance, 4), facet, reasons))
+            score = int(chance * 1e4 + 0.5) / 1e4  # ``round`` takes five times as long.
+            suggestions.append(Suggestion(tag, score, facet, reasons or plain))
         return suggestions
 
-    def _complete(self, form: str, limit: int) -> list[tuple[int, float]]:
+    def _complete(self, form: str, limit: int) -> Iterable[tuple[int, float]]:
         """By Bayes' rule: a tag's chance times that of typing these letters for it."""
-        ids, weights = self._weigh([completer.typed(form) for completer, _ in self.completers])
-        exact = len(ids)
-        if len(form) >= SHORTEST_TYPO and (exact < _EXACT_ENOUGH or weights.max() < _LIKELY_ENOUGH):
-            near = self._weigh([completer.mistyped(form) for completer, _ in self.completers])
-            ids, weights = np.concatenate([ids, near[0]]), np.concatenate([weights, near[1]])
+        ids, weights = self._weigh(Completer.typed, form)
+        total = float(np.add.reduce(weights)) + NEW_WORD[min(len(form), len(NEW_WORD) - 1)]
+        if len(form) >= SHORTEST_TYPO and (
+            len(ids) < _EXACT_ENOUGH or weights.item(weights.argmax()) < _LIKELY_ENOUGH
+        ):
+            near, more = self._weigh(Completer.mistyped, form)
+            total += float(np.add.reduce(more))
+            if len(strong := (more > WEAKEST_CORRECTION * total).nonzero()[0]):
+                ids = np.concatenate([ids, near[strong]])
+                weights = np.concatenate([weights, more[strong]])
         # A tag can match in a few ways, so more than the limit are read.
-        most = 3 * limit + 8
-        top = weights.argpartition(-most)[-most:] if len(ids) > most else np.arange(len(ids))
-        ordered = sorted(
-            zip((-weights[top]).tolist(), ids[top].tolist(), top.tolist(), strict=True)
-        )
-        total = float(weights.sum()) + NEW_WORD[min(len(form), len(NEW_WORD) - 1)]
+        if len(ids) > (most := 3 * limit + 8):
+            top = weights.argpartition(-most)[-most:]
+            ids, weights = ids[top], weights[top]
+        order = np.lexsort((ids, -weights))
         found: dict[int, float] = {}
-        for negative, id, place in ordered:
-            if len(found) == limit or not negative:
+        for id, weight in zip(ids[order].tolist(), weights[order].tolist(), strict=True):
+            if len(found) == limit or not weight:
                 break
-            if id not in found and (place < exact or -negative > WEAKEST_CORRECTION * total):
-                found[id] = -negative / total
-        return list(found.items())
+            if id not in found:
+                found[id] = weight / total
+        return found.items()
 
-    def _weigh(self, matches: list[tuple[Array, Array]]) -> tuple[Array, Array]:
-        ids, likelihoods = matches[0]
-        for (more, weights), (_, to_query) in zip(matches[1:], self.completers[1:], strict=True):
+    def _weigh(
+        self, match: Callable[[Completer, str], tuple[Array, Array]], form: str
+    ) -> tuple[Array, Array]:
+        ids, likelihoods = match(self.completers[0][0], form)
+        for completer, to_query in self.completers[1:]:
+            more, weights = match(completer, form)
             if len(more):
                 ids = np.concatenate([ids, more if to_query is None else to_query[more]])
                 likelihoods = np.concatenate([likelihoods, weights])
-        return ids, self.chances[ids] * likelihoods
+        return ids, self.chances.take(ids) * likelihoods
