@@ -53,3 +53,14 @@ def test_near_copies_are_told_apart():
     index, direction = PhotoIndex(vectors.astype(np.float32)), random.normal(size=768)
     index.compress()
     assert set(index.nearest(direction, 20)[0]) == set(np.argsort(vectors @ direction)[-20:])
+
+
+def test_a_shortlist_has_the_very_best_and_most_of_the_rest():
+    random = np.random.default_rng(0)
+    vectors, direction = random.standard_normal((8000, 768), np.float32), random.normal(size=768)
+    index = PhotoIndex(vectors)
+    index.compress()
+    found, exact = index.nearest(direction, 400, sure=20)[0], np.argsort(-vectors @ direction)
+    assert found[:20].tolist() == exact[:20].tolist()
+    assert len(found) == 400
+    assert len(set(found) & set(exact[:400])) > 340

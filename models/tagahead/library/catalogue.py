@@ -38,11 +38,11 @@ class _GrowingIndex(PhotoIndex):
         self._head = head
 
     def nearest(
-        self, direction: Floats, count: int, among: Array | None = None
+        self, direction: Floats, count: int, among: Array | None = None, sure: int | None = None
     ) -> tuple[Rows, Floats]:
         among = np.arange(len(self)) if among is None else among
         early = among < len(self._head)
-        head = self._head.nearest(direction, count, among[early])
+        head = self._head.nearest(direction, count, among[early], sure)
         tail = super().nearest(direction, count, among[~early])
         rows, scores = np.concatenate([head[0], tail[0]]), np.concatenate([head[1], tail[1]])
         order = best(scores, count)

@@ -12,7 +12,9 @@ Rows = NDArray[np.intp]
 
 MARGIN = 3
 """A photo is scored exactly if its sketch is within this many standard errors of the cut."""
-_BLOCK = 512
+_FEW = 512
+_BLOCK = 64
+"""Rows that are widened at a time, which then stay in the processor's cache."""
 
 
 class PhotoIndex:
@@ -32,7 +34,7 @@ class PhotoIndex:
 
     def compress(self) -> None:
         """Costs dozens of scans, so it pays in a server or a batch and not for one query."""
-        if len(self) > _BLOCK and not self._sketch:
+        if len(self) > _FEW and not self._sketch:
             self._sketch = Sketch(self.vectors)
 
     def at(self, rows: Rows | slice) -> Floats:
@@ -40,15 +42,21 @@ class PhotoIndex:
         return np.asarray(numkong.astype(self.vectors[rows], "float32"))
 
     def nearest(
-        self, direction: Floats, count: int, among: Array | None = None
+        self, direction: Floats, count: int, among: Array | None = None, sure: int | None = None
     ) -> tuple[Rows, Floats]:
-        """The best ``count`` rows, of all or of the row numbers ``among``, and their scores."""
+        """The best ``count`` rows, of all or of the row numbers ``among``, and their scores.
+
+        Past the first ``sure``, a row may stand in for a slightly better one. That is good enough
+        for a shortlist, and reads far fewer vectors.
+        """
         direction = np.asarray(direction, np.float32)
         rows = np.arange(len(self)) if among is None else np.asarray(among, np.intp)
-        if self._sketch and len(rows) > max(count, _BLOCK):
+        if self._sketch and len(rows) > max(count, _FEW):
             rough, error = self._sketch.scores(direction)
             rough = rough if among is None else rough[rows]
-            rows = rows[rough >= np.partition(rough, -count)[-count] - MARGIN * error]
+            leading = np.sort(np.partition(rough, -count)[-count:])
+            cut = min(leading[0], leading[-min(sure or count, count)] - MARGIN * error)
+            rows = rows[rough >= cut]
         scores = np.empty(len(rows), np.float32)
         for at in range(0, len(rows), _BLOCK):
             # Not a matrix product, whose threads would wait on a busy core for so little work.

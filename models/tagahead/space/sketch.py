@@ -13,6 +13,7 @@ _MIXED = 64
 _STEP = 0.335
 """In standard deviations: the spacing of sixteen even levels that best fits a normal variable."""
 _MIDDLE = np.float32(7.5)
+_NIBBLES: Any = "uint4"  # The library documents this type, but its stubs leave it out.
 
 
 class Sketch:
@@ -27,15 +28,16 @@ class Sketch:
         self._rotation = np.linalg.qr(normal)[0]
         sample = self._rotated(vectors[:: len(vectors) // _BLOCK + 1])
         mean, self._step = sample.mean(axis=0), np.maximum(sample.std(axis=0) * _STEP, 1e-9)
-        self._codes = np.empty((len(vectors), len(mean) // 2), np.uint8)
+        codes = np.empty((len(vectors), len(mean) // 2), np.uint8)
         self._offsets = np.empty(len(vectors), np.float32)
         rounding = 0.0
         for at in range(0, len(vectors), _BLOCK):
             steps = (self._rotated(vectors[at : at + _BLOCK]) - mean) / self._step
             levels = _levels(steps)
-            self._codes[at : at + _BLOCK] = _packed(levels)
+            codes[at : at + _BLOCK] = _packed(levels)
             self._offsets[at : at + _BLOCK] = _MIDDLE * levels.sum(axis=1)
             rounding += float(np.square(levels - _MIDDLE - steps).sum())
+        self._codes = numkong.dots_pack(codes, dtype=_NIBBLES)
         self._rounding = rounding / vectors.size
 
     def scores(self, direction: Floats) -> tuple[Floats, float]:
@@ -43,11 +45,10 @@ class Sketch:
         query = self._rotated(direction) * self._step
         query /= max(float(np.sqrt(np.mean(query**2))) * _STEP, 1e-30)
         levels = _levels(query)
-        nibbles: Any = "uint4"  # The library documents this type, but its stubs leave it out.
-        dots = numkong.dot(self._codes, _packed(levels), dtype=nibbles, out_dtype="float32")
+        dots = np.asarray(numkong.dots_packed(_packed(levels)[None], self._codes))[0]
         variance = np.square(levels - _MIDDLE - query).sum() / _STEP**2
         variance += self._rounding * np.square(levels - _MIDDLE).sum()
-        return np.asarray(dots) - self._offsets, float(np.sqrt(variance))
+        return dots.view(np.int32).astype(np.float32) - self._offsets, float(np.sqrt(variance))
 
     def _rotated(self, vectors: Array) -> Floats:
         runs = np.asarray(vectors, np.float32).reshape(-1, _MIXED)
