@@ -54,7 +54,7 @@ def _image(graph: Graph, layers: Layers) -> str:
     x = layers.exact(x, layers.writing(Linear(kernel / 127.5, offsets)))
     for depth in range(DEPTH):
         name = f"vision_model.encoder.layers.{depth}"
-        x = layers.attend(x, name)
+        x = layers.attend(x, name, lone=True)
         if layers.int8 and depth == MERGE_DEPTH:
             x = _merged(graph, x)
         x = layers.mlp(x, name, uneven=depth == 0)

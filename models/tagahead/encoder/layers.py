@@ -12,6 +12,7 @@ No scale depends on other tokens, so a result doesn't depend on what else is in 
 """
 
 from collections.abc import Callable
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -38,6 +39,7 @@ class Layers:
     """Adds layers to ``graph``. ``tensor`` gives the checkpoint's weights by name."""
 
     def __init__(self, graph: Graph, tensor: Callable[[str], Array], int8: bool) -> None:
+        self._levels: dict[str, str] = {}
         self.op = graph.op
         self.tensor = tensor
         self.int8 = int8
@@ -62,10 +64,19 @@ class Layers:
         return self.op("SimplifiedLayerNormalization", x, gain, epsilon=EPSILON, axis=-1)
 
     def gelu(self, x: str) -> str:
-        return self.op("FastGelu", x, domain=RUNTIME)
+        return self.op("Gelu", x, approximate="tanh")
 
     def attention(self, query: str | Array, key: str, value: str) -> str:
         return self.op("MultiHeadAttention", query, key, value, domain=RUNTIME, num_heads=HEADS)
+
+    def lone_attention(self, query: str, key: str, value: str) -> str:
+        """The same for a batch of one, whose heads can be read in place and not copied out."""
+        op, size = self.op, WIDTH // HEADS
+        query, key, value = (op("Reshape", x, [-1, HEADS, size]) for x in (query, key, value))
+        product = partial(op, "FusedMatMul", domain=RUNTIME, transBatchB=1)
+        weights = op("Softmax", product(query, key, transBatchA=1, transB=1, alpha=size**-0.5))
+        mixed = op("Transpose", product(weights, value), perm=[1, 0, 2])
+        return op("Reshape", mixed, [1, -1, WIDTH])
 
     def exact(self, x: str, layer: Linear) -> str:
         return self.op("Add", self.op("MatMul", x, layer.weight), layer.bias)
@@ -75,7 +86,9 @@ class Layers:
         if not self.int8:
             return self.exact(x, layer)
         step, zero = NORMED_RANGE / 127, np.uint8(128)
-        return self._integer(self.op("QuantizeLinear", x, step, zero), step, zero, *layer)
+        if x not in self._levels:
+            self._levels[x] = self.op("QuantizeLinear", x, step, zero)
+        return self._integer(self._levels[x], step, zero, *layer)
 
     def by_token(self, x: str, layer: Linear, after_gelu: bool = False) -> str:
         """``layer`` applied to tokens of any size, each with a scale of its own."""
@@ -101,7 +114,7 @@ class Layers:
         operands = levels, np.rint(weight / steps).astype(np.int8), step, steps, zero, "", bias
         return self.op("MatMulIntegerToFloat", *operands, domain=RUNTIME)
 
-    def attend(self, x: str, name: str, last_token_only: bool = False) -> str:
+    def attend(self, x: str, name: str, lone: bool = False, last_token_only: bool = False) -> str:
         """The first half of an encoder layer, on the stream ``x``, shape (batch, tokens, 768)."""
 
         def project(tokens: str, part: str) -> str:
@@ -112,7 +125,8 @@ class Layers:
         if last_token_only:
             x = self.op("Gather", x, [-1], axis=1)
             asking = self.norm(x)
-        mixed = self.attention(project(asking, "q"), project(tokens, "k"), project(tokens, "v"))
+        attention = self.lone_attention if lone else self.attention
+        mixed = attention(project(asking, "q"), project(tokens, "k"), project(tokens, "v"))
         out = self.writing(self.linear(f"{name}.self_attn.out_proj"))
         return self.op("Add", x, self.by_token(mixed, out))
 
