@@ -45,7 +45,18 @@ COUNT_PHRASES = ("a photo of {} people.", "{} friends", "a selfie of {} people",
 NUMBERS = ("one", "two", "three", "four", "five", "six")
 CITY_TAGS = {"city", "urban", "street", "architecture", "building", "downtown", "skyline"}
 LANDSCAPE_TAGS = {"landscape", "nature", "mountain", "mountains", "forest", "countryside"}
-SCENE_GAIN, FACE_GAIN, PENALTY = 8, 20, 1 / 15
+NIGHT_TAGS = {
+    *("night", "nightshot", "nightphotography"),
+    *("noche", "nocturna", "nuit", "nacht", "notte", "noite"),
+}
+DAY_TAGS = {
+    *("sunny", "bluesky", "sunshine", "daylight", "summer"),
+    *("landscape", "nature", "garden", "beach", "park", "street", "architecture"),
+}
+DIM_TAGS = {"sunset", "sunrise", "dusk", "evening", "dark", "light", "lights", "longexposure"}
+SCENE_GAINS = {"day-night": 4, "indoor-outdoor": 8, "city-landscape": 8}
+SCENE_PENALTIES = {"day-night": 1 / 4, "indoor-outdoor": 1 / 15, "city-landscape": 1 / 15}
+FACE_GAIN, FACE_PENALTY = 20, 1 / 15
 
 
 def build(data: Path) -> None:
@@ -54,11 +65,12 @@ def build(data: Path) -> None:
     for classes in SCENES:
         name = "-".join(classes)
         phrases = embed_words(settings, PHRASES[name], "this is a photo taken {}.")
-        weights[name] = _fit(settings, _scenes(data, name), classes, SCENE_GAIN * phrases)
+        phrases = SCENE_GAINS[name] * phrases
+        weights[name] = _fit(settings, _scenes(data, name), classes, phrases, SCENE_PENALTIES[name])
     phrases = np.mean([embed_words(settings, NUMBERS, phrase) for phrase in COUNT_PHRASES], axis=0)
     counts = [str(count) for count in range(MOST_FACES + 1)]
     phrases = FACE_GAIN * (phrases - phrases.mean(axis=0))
-    weights["faces"] = _fit(settings, _faces(data, settings), counts, phrases)
+    weights["faces"] = _fit(settings, _faces(data, settings), counts, phrases, FACE_PENALTY)
     arrays.save(heads.WEIGHTS, weights)
     towers = (ImageTower, TextTower)
     arrays.save(PROBES, {tower.name: tower(settings, int8=False).probe() for tower in towers})
@@ -98,14 +110,16 @@ def _with_detector(data: Path) -> Settings:
     return replace(settings, face_model=settings.face_model or data.parent / "models/yunet.onnx")
 
 
-def _fit(settings: Settings, sets: Weighted, classes: Sequence[str], phrases: Array) -> Array:
+def _fit(
+    settings: Settings, sets: Weighted, classes: Sequence[str], phrases: Array, penalty: float
+) -> Array:
     """A head, shape (769, classes). ``phrases`` has shape (phrases, 768)."""
     from sklearn.linear_model import LogisticRegression
 
     rows = [(path, classes.index(label), w) for photos, w in sets for path, label in photos]
     paths, labels, weights = zip(*rows, strict=True)
     features = np.vstack([np.eye(phrases.shape[1]), phrases]).T
-    model = LogisticRegression(C=1 / PENALTY, max_iter=1000)
+    model = LogisticRegression(C=1 / penalty, max_iter=1000)
     model.fit(embed_photos(settings, paths) @ features, labels, sample_weight=weights)
     head = np.vstack([features @ model.coef_.T, model.intercept_])
     return (np.hstack([-head, head]) / 2 if len(classes) == 2 else head).astype(np.float32)
@@ -120,6 +134,11 @@ def _scenes(data: Path, name: str) -> Weighted:
         # The set's own nights count twice, against all the everyday photos, which are days.
         own_nights = [photo for photo in sets[0][0] if photo[1] == "night"]
         sets += [(own_nights, 1.0), (nights, 0.5), (days, 0.1)]
+        flickr, dim = _flickr(data), NIGHT_TAGS | DIM_TAGS
+        sets.append(([(p, "night") for p, tags in flickr if tags & NIGHT_TAGS], 0.25))
+        sets.append(
+            ([(p, "day") for p, tags in flickr if tags & DAY_TAGS and not tags & dim], 0.08)
+        )
     elif name == "city-landscape":
         tagged = [
             (path, "city" if tags & CITY_TAGS else "landscape")
@@ -137,7 +156,8 @@ def _faces(data: Path, settings: Settings) -> Weighted:
     concepts = mirflickr_concepts(data, "train")
     nobody = [(path, "0") for path, has in concepts if "people" not in has]
     people = [(path, "1") for path, has in concepts if "people" in has]
-    anyone = _fit(settings, [(nobody + people, 1)], "01", embed_words(settings, ["people"]))
+    word = embed_words(settings, ["people"])
+    anyone = _fit(settings, [(nobody + people, 1)], "01", word, FACE_PENALTY)
     crops = [path for path, _ in _flickr(data)]
     chances = Heads({"anyone": anyone}).chances("anyone", embed_photos(settings, crops))[:, 1]
     likely = [path for path, chance in zip(crops, chances, strict=True) if chance > 0.5]
