@@ -3,8 +3,9 @@
 The first is the whole command `tagahead import --no-wait`, from its start to its exit, on small
 JPEGs with a time, a position and five keywords each. Its baseline is exiftool, asked for just those
 fields of the same folder. The second is `tagahead import` of 12-megapixel JPEGs with no server
-running, from the first finished photo to the last; the whole command is timed too. Its baseline is
-twice the rate of the same analysis in a plain loop on one thread.
+running: the slope of the count of finished photos, from the first to the last. The whole command is
+timed too. Its baseline is twice the rate of the same analysis in a plain loop on one thread, timed
+before and after.
 """
 
 import os
@@ -14,6 +15,7 @@ import time
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
+from statistics import linear_regression
 from tempfile import TemporaryDirectory
 from typing import Any
 from unittest import mock
@@ -80,7 +82,7 @@ def pixels(scratch: Path) -> list[Figure]:
     for at in range(ANALYSED):
         (folder / f"{at}.jpg").write_bytes(jpeg + bytes(at))
     settings = replace(Settings.from_env(), home=scratch / "home", database_url=None)
-    one_core = _one_core_rate(replace(settings, home=scratch / "loop"), folder)
+    before = _one_core_rate(replace(settings, home=scratch / "before"), folder)
 
     database, finished = Database(settings), []
     command = [*TAGAHEAD, "import", str(folder)]
@@ -93,8 +95,9 @@ def pixels(scratch: Path) -> list[Figure]:
     whole = time.perf_counter() - start
     if importer.returncode:
         raise subprocess.CalledProcessError(importer.returncode, command)
-    (first, most), (last, least) = finished[0], finished[-1]
-    name, steady = "Import through the queue on two cores", (most - least) / (last - first)
+    one_core = (before + _one_core_rate(replace(settings, home=scratch / "after"), folder)) / 2
+    name = "Import through the queue on two cores"
+    steady = -linear_regression(*zip(*finished, strict=True)).slope
     return [
         Figure(name, steady, "photos/s", 2 * one_core, "≥ 0.9×"),
         Figure(

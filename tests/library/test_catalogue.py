@@ -19,7 +19,7 @@ ALONG = Search(50 * AXES[:1], np.ones(1, np.float32), 0 * AXES[0], None, [], Non
 def analyse(library, name, along, **facts):
     (id,) = library.ids(name)
     embedding = unit(along * AXES[0] + AXES[1])
-    assert photos.finish(library.database, library.user, id, Facts(embedding=embedding, **facts))
+    assert photos.finish(library.database, library.user, {id: Facts(embedding=embedding, **facts)})
 
 
 def search(library, catalogues, text, facet=None, by_pixels=True):

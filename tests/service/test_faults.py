@@ -12,7 +12,9 @@ from tagahead.encoder import model
 from tagahead.settings import Settings
 from tagahead.store import histories, tables
 from tagahead.store.database import LOCAL_USER
+from tagahead_worker import broker
 from tagahead_worker.jobs import MOST_TRIES
+from tagahead_worker.queues import Queues
 from tests.client import Client
 from tests.live import PATIENCE, Server, until
 from tests.service.pictures import picture
@@ -71,6 +73,42 @@ def test_photos_that_crash_or_hang_a_worker_fail_and_the_queue_moves_on(tmp_path
         assert 0 < len(tries(tmp_path, CRASHES)) <= MOST_TRIES
         assert 0 < len(tries(tmp_path, HANGS)) <= MOST_TRIES
         until(lambda: not list(server.home.glob("blobs/*/*")))
+
+
+def imported(server, folder, widths):
+    """Adds photos of these widths to the library, and gives a way to read their states."""
+    folder.mkdir()
+    for at, width in enumerate(widths):
+        (folder / f"{at}.jpg").write_bytes(picture(size=(width, 200 + at)))
+    server.cli("import", "--no-wait", folder)
+
+    def states():
+        with server.database.read() as db:
+            query = sql.select(tables.photos.c.state).filter_by(library=True).order_by("name")
+            return list(db.scalars(query))
+
+    return states
+
+
+def test_photos_that_share_a_job_with_bad_ones_are_analysed(tmp_path, trouble):
+    with Server(tmp_path / "home", trouble) as server:
+        states = imported(server, tmp_path / "photos", [300, CRASHES, 300, CRASHES, 300])
+        until(lambda: "pending" not in states())
+        assert states() == ["done", "failed", "done", "failed", "done"]
+
+
+def test_an_upload_overtakes_the_rest_of_an_imports_job(tmp_path, trouble):
+    with Server(tmp_path / "home", trouble) as server, Client(server) as client:
+        states = imported(server, tmp_path / "photos", [WAITS] * 4)
+        until(lambda: tries(tmp_path, WAITS))
+        session = client.open(photo=client.upload(picture()))
+        until(lambda: Queues(broker.redis_url(server.settings)).live.count)
+        (tmp_path / "go").touch()
+        assert client.outcome(session)["state"] == "ready"
+        until(lambda: states() == ["done"] * 4)
+        with server.database.read() as db:
+            order = db.scalars(sql.select(tables.photos.c.library).order_by("version")).all()
+        assert order == [True, False, True, True, True]
 
 
 def test_typing_goes_on_without_redis_and_work_is_queued_again(tmp_path, redis_server):

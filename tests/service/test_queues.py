@@ -23,10 +23,12 @@ def test_each_waiting_photo_is_queued_once_and_again_after_a_wipe(settings, redi
 
         def queued():
             assert backlog.feed(database, queues)
-            return [[job.args[1] for job in queue.jobs] for queue in queues.all]
+            return [[id for job in queue.jobs for id in job.args[1]] for queue in queues.all]
 
-        lease = Lease(queues.redis, held)
-        assert (lease.tries, Lease(queues.redis, held).tries) == (1, 0)
+        lease = Lease(queues.redis, [held])
+        assert (lease.held, lease.begin(held)) == ([held], 1)
+        (rival := Lease(queues.redis, [held, "free"])).end(done=True)
+        assert rival.held == ["free"]
         assert queued() == queued() == [[live], [], [kept]]
         backlog.hurry(queues, {kept: "ada"})
         assert queued() == [[live, kept], [], [kept]]

@@ -71,13 +71,13 @@ def test_removing_on_a_second_visit_takes_back_the_first(database):
 
 def test_an_analysis_counts_once_and_leaves_nothing_of_a_forgotten_user(database):
     photo, vector = upload(database), np.full(768, 768**-0.5, np.float32)
-    assert photos.finish(database, "ada", photo, Facts(embedding=vector, faces=2))
-    assert not photos.finish(database, "ada", photo, Facts(faces=3))
+    assert photos.finish(database, "ada", {photo: Facts(embedding=vector, faces=2)})
+    assert not photos.finish(database, "ada", {photo: Facts(faces=3)})
     facts = stored(database, photo).facts
     assert facts.faces == 2
     assert facts.embedding @ vector == pytest.approx(1, abs=1e-3)
 
-    assert not photos.finish(database, "gone", photo, Facts())
+    assert not photos.finish(database, "gone", {photo: Facts()})
     tagging.describe_words(database, "gone", [("word", vector, "OBJECT")])
     assert list(histories.versions(database, ["ada", "gone"])) == ["ada"]
 

@@ -57,7 +57,7 @@ def analyse_library(
             elif time.monotonic() - moved > patience:
                 return False
             with suppress(RedisError):  # Either it comes back, or patience runs out.
-                if copying or queues.background.count <= backlog.BACKGROUND_DEPTH // 2:
+                if copying or queues.background.count <= backlog.BACKGROUND_JOBS // 2:
                     backlog.feed(database, queues)
             if copying:
                 copying = next(copies, 0)

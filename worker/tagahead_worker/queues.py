@@ -7,6 +7,7 @@ import threading
 import time
 from collections.abc import Iterator
 from contextlib import suppress
+from itertools import compress
 from typing import Any, Literal, cast
 from uuid import uuid4
 
@@ -69,15 +70,17 @@ class Queues:
                     raise Unavailable(f"Redis can't be reached: {error}") from None
                 time.sleep(0.1)
 
-    def offer(self, queue: Queue, job: str, work: dict[str, list[Any]]) -> None:
-        """Queues ``job(*args)`` for each subject, unless it waits already or a worker has it."""
-        if not work:
-            return
-        waiting = {job_id.rpartition("-")[0] for job_id in queue.get_job_ids()}
-        leases = self.redis.mget([_lease_key(subject) for subject in work])
-        for (subject, args), lease in zip(work.items(), leases, strict=True):
-            if subject not in waiting and lease is None:
-                _enqueue(queue, subject, job, args)
+    def unclaimed(self, queue: Queue, subjects: list[str]) -> list[str]:
+        """Those that neither wait in the queue nor are in a worker's hands."""
+        if not subjects:
+            return []
+        waiting = {each for id in queue.get_job_ids() for each in id.rpartition("-")[0].split("_")}
+        leases = zip(subjects, self.redis.mget(map(_lease_key, subjects)), strict=True)
+        return [subject for subject, lease in leases if lease is None and subject not in waiting]
+
+    def is_anyone_waiting(self) -> bool:
+        """Whether there is a job that comes before an import's."""
+        return bool(self.redis.exists(self.live.key, self.words.key))
 
     def embed_words(self, texts: list[str], prompt: str | None = None) -> Floats:
         """``encoder.words.embed_words``, done by a worker while this thread waits."""
@@ -85,7 +88,7 @@ class Queues:
         try:
             if (model := self.model()).state != "ready":
                 raise Unavailable(f"new words need the model, which isn't ready: {model.message}")
-            _enqueue(self.live, "texts", "embed_texts", [reply, texts, prompt], REPLY_SECONDS)
+            enqueue(self.live, ["texts"], "embed_texts", [reply, texts, prompt], REPLY_SECONDS)
             for _ in range(REPLY_SECONDS):
                 if found := self.redis.blpop([reply], timeout=1):
                     return np.frombuffer(cast(bytes, found[1]), "f4").reshape(len(texts), -1)
@@ -124,44 +127,61 @@ class Queues:
 
 
 class Lease:
-    """One worker's hold on a subject, renewed while it lives; it lapses soon after a crash.
+    """One worker's hold on some subjects, renewed while it lives; it lapses soon after a crash.
 
     Attributes:
-        tries: 1 for a first try, more if workers died holding it, 0 if another holds it now.
+        held: The subjects, less those that another worker holds.
     """
 
-    def __init__(self, redis: Redis, subject: str) -> None:
+    def __init__(self, redis: Redis, subjects: list[str]) -> None:
         self._redis = redis
-        self._key = _lease_key(subject)
-        self._tries_key = f"tagahead:tries:{subject}"
         self._ended = threading.Event()
-        self.tries = 0
-        if redis.set(self._key, 1, nx=True, ex=LEASE_SECONDS):
-            self.tries = redis.incr(self._tries_key)
-            redis.expire(self._tries_key, TRIES_SECONDS)
-            threading.Thread(target=self._renew, daemon=True).start()
+        self._trying: list[str] = []
+        taken = self._hold(subjects, only_new=True)
+        self.held = list(compress(subjects, taken))
+        threading.Thread(target=self._renew, daemon=True).start()
+
+    def begin(self, subject: str) -> int:
+        """Turns to a subject. Returns 1 for a first try, and more if workers died at it."""
+        key, steps = f"tagahead:tries:{subject}", self._redis.pipeline(transaction=False)
+        steps.incr(key)
+        steps.expire(key, TRIES_SECONDS)
+        if self._trying:
+            steps.delete(*self._trying)
+        self._trying = [key]
+        return steps.execute()[0]
 
     def end(self, done: bool) -> None:
         """Unless it is done, the lease runs out by itself, which spaces the next try."""
         self._ended.set()
-        with suppress(RedisError):
-            self._redis.delete(self._tries_key, *[self._key] if done else [])
+        if keys := [*self._trying, *map(_lease_key, self.held if done else ())]:
+            with suppress(RedisError):
+                self._redis.delete(*keys)
+
+    def _hold(self, subjects: list[str], only_new: bool = False) -> list[bool | None]:
+        steps = self._redis.pipeline(transaction=False)
+        for subject in subjects:
+            steps.set(_lease_key(subject), 1, nx=only_new, ex=LEASE_SECONDS)
+        return steps.execute()
 
     def _renew(self) -> None:
         while not self._ended.wait(LEASE_SECONDS / 4):
             with suppress(RedisError):
-                self._redis.set(self._key, 1, ex=LEASE_SECONDS)
+                self._hold(self.held)
 
 
 def _lease_key(subject: str) -> str:
     return f"tagahead:lease:{subject}"
 
 
-def _enqueue(queue: Queue, subject: str, job: str, args: list[Any], ttl: int | None = None) -> None:
+def enqueue(
+    queue: Queue, subjects: list[str], job: str, args: list[Any], ttl: int | None = None
+) -> None:
+    """Queues ``job(*args)``, under an id that names its subjects."""
     queue.enqueue_call(
         job,
         args,
-        job_id=f"{subject}-{uuid4().hex[:8]}",
+        job_id=f"{'_'.join(subjects)}-{uuid4().hex[:8]}",
         description=job,  # It would else repeat the arguments, and tags stay out of logs.
         timeout=-1,
         ttl=ttl,

@@ -2,7 +2,7 @@
 
 import hashlib
 import time
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -74,6 +74,12 @@ def find(db: sql.Connection, user: str, photo: str) -> sql.Row[Any]:
     return row
 
 
+def find_all(db: sql.Connection, user: str, ids: list[str]) -> list[sql.Row[Any]]:
+    """The rows of those that exist, in the order of ``ids``."""
+    found = {row.id: row for row in db.execute(photos.select().where(photos.c.id.in_(ids)))}
+    return [found[id] for id in ids if id in found and found[id].user == user]
+
+
 def load(db: sql.Connection, user: str, ids: Iterable[str]) -> dict[str, Photo]:
     """Those of the photos that exist, by id."""
     if not (wanted := list(ids)):
@@ -96,20 +102,29 @@ def load(db: sql.Connection, user: str, ids: Iterable[str]) -> dict[str, Photo]:
     return found
 
 
-def finish(database: Database, user: str, photo: str, facts: Facts | None, error: str = "") -> bool:
-    """Ends a pending analysis with its facts, or with why there are none. It counts only once."""
+def finish(database: Database, user: str, outcomes: Mapping[str, Facts | str]) -> int:
+    """Ends pending analyses, each with its facts or with why there are none.
+
+    An analysis counts only once. Returns how many did.
+    """
+    if not outcomes:
+        return 0
+    counted = 0
     with database.change(user) as change:
-        ended = photos.update().filter_by(user=user, id=photo, state="pending")
-        state = "failed" if facts is None else "done"
-        values = {"state": state, "error": spelling(error), "version": change.version}
-        values["fingerprint"] = facts and facts.fingerprint
-        if not change.db.execute(ended.values(values)).rowcount:
-            # Nothing is left behind either for a user who was forgotten meanwhile.
+        for photo, outcome in outcomes.items():
+            values: dict[str, object] = (
+                {"state": "failed", "error": spelling(outcome), "fingerprint": None}
+                if isinstance(outcome, str)
+                else {"state": "done", "error": "", "fingerprint": outcome.fingerprint}
+            )
+            ended = photos.update().filter_by(user=user, id=photo, state="pending")
+            if change.db.execute(ended, values | {"version": change.version}).rowcount:
+                counted += 1
+                if isinstance(outcome, Facts):
+                    _put_facts(change.db, photo, outcome)
+        if not counted:  # Nothing is left behind for a user who was forgotten meanwhile.
             change.db.rollback()
-            return False
-        if facts is not None:
-            _put_facts(change.db, photo, facts)
-    return True
+    return counted
 
 
 def pending(database: Database, live: int, background: int) -> list[sql.Row[Any]]:

@@ -28,7 +28,7 @@ def sweep(database: Database, blobs: Blobs) -> None:
         stuck = db.execute(uploads.where(unfinished, overdue)).all()
         spent = db.execute(uploads.where(finished)).all()
     for user, photo in stuck:
-        photos.finish(database, user, photo, None, "no worker analysed this photo within a day")
+        photos.finish(database, user, {photo: "no worker analysed this photo within a day"})
     for user, photo in [*stuck, *spent]:
         blobs.delete(user, photo)
 
