@@ -60,6 +60,7 @@ class Ranker:
         facts = Facts(datetime.now(), 0.0, 0.0, embedding=embedding, faces=0)
         history = History([Entry("", ["a word of one's own"], 0, embedding=embedding)])
         self.rank(Query(self.pack.vocabulary.tags[:1], facts), history).top("word", 1)
+        self.pack.completer.gaps  # noqa: B018
 
     def gather(self, ask: Ask) -> dict[str, Evidence]:
         found = {}
@@ -96,7 +97,7 @@ class Ranker:
             ask, candidates, given, offered[ids], tally, self.pack.part("alike")
         )
         shortlist = list(zip(ids[order].tolist(), scores.tolist(), strict=True))
-        return self._ranking(ask, given, chances.copy(), shortlist, tally.reasons())
+        return self._ranking(ask, given, chances.copy(), shortlist, tally.reasons(), ids)
 
     def _by_paper(self, ask: Ask, given: Array, scores: Array) -> Ranking:
         """The first paper's scores as they are, with popularity to break ties."""
@@ -105,7 +106,10 @@ class Ranker:
         chances[ask.given] = 0
         top = [id for id in best(chances, 1000).tolist() if chances[id]]
         shortlist = [(id, min(float(chances[id]), 1.0)) for id in top]
-        return self._ranking(ask, given, chances, shortlist, lambda id: ["by the paper's score"])
+        every = np.arange(ask.size)
+        return self._ranking(
+            ask, given, chances, shortlist, lambda id: ["by the paper's score"], every
+        )
 
     def _ranking(
         self,
@@ -114,7 +118,9 @@ class Ranker:
         chances: Floats,
         shortlist: list[tuple[int, float]],
         reasons: Callable[[int], list[str]],
+        explained: Array,
     ) -> Ranking:
+        """Only the ids in ``explained`` can have ``reasons``."""
         completers: list[tuple[Completer, Array | None]] = [(self.pack.completer, None)]
         if len(ask.own_ids):
             completers.append((ask.history.completer(), ask.own_ids))
@@ -124,13 +130,25 @@ class Ranker:
                 (Completer.of((*w, id) for id, tag in added for w in ways_in(tag)), None)
             )
 
+        special = np.zeros(ask.size, bool)
+        special[len(ask.vocabulary) :] = special[explained] = True
+        special[ask.own_ids] = special[list(ask.groups)] = True
+        marks, tags, groups = special.tobytes(), ask.vocabulary.tags, self._groups
+
         def describe(id: int) -> Description:
+            if not marks[id]:  # Most completions are tags of the pack that no signal spoke for.
+                return tags[id], groups[id], []
             return ask.spelling_of(id), self.traits.group(ask, id), reasons(id)
 
         present = {GROUPS[group] for group in GROUP_OF_FACET[given[FACET]]}
         lacking = [group for group in GROUPS if group not in present]
         ask.forget_table()
         return Ranking(chances, shortlist, completers, describe, lacking)
+
+    @cached_property
+    def _groups(self) -> list[str]:
+        facets = self.pack.part("traits")["table"][:, FACET]
+        return np.array(GROUPS, object)[GROUP_OF_FACET[facets]].tolist()
 
     @cached_property
     def _stand_in(self) -> Array:
