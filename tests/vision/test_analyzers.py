@@ -4,7 +4,6 @@ from dataclasses import replace
 from datetime import datetime
 from importlib.metadata import entry_points
 
-import cv2
 import numpy as np
 import pytest
 from click.testing import CliRunner
@@ -13,7 +12,7 @@ from hypothesis import strategies as st
 from PIL import Image
 
 from recipes.labels import labelled
-from tagahead.analyzers import stored, yunet
+from tagahead.analyzers import stored
 from tagahead.analyzers.faces import FaceAnalyzer, detected
 from tagahead.analyzers.heads import SCENES, Heads
 from tagahead.analyzers.pipeline import Pipeline
@@ -125,19 +124,6 @@ def test_faces_of_unseen_photos(with_yunet, shared, image_tower):
         right.append([way.analyze(pixels, facts).faces == int(count) for way, facts in ways])
     assert np.mean(right, axis=0).min() >= 0.6
     assert both.analyze(pixels.resize((9000, 3)), Facts()).faces == 0
-
-
-def test_the_detector_scores_faces_as_opencv_does(with_yunet, shared):
-    ours, found = yunet.Detector(with_yunet.face_model), 0
-    for path, _ in labelled(shared / "data", "face-count", "train")[::10]:
-        (pixels := decode(path)).thumbnail((500, 500))
-        options = pixels.size, yunet.LEAST_SCORE, yunet.OVERLAP
-        theirs = cv2.FaceDetectorYN.create(str(with_yunet.face_model), "", *options)
-        faces = theirs.detect(np.asarray(pixels)[..., ::-1].copy())[1]
-        scores = [] if faces is None else faces[:, -1].tolist()
-        assert ours.scores(pixels).tolist() == pytest.approx(scores, abs=1e-3)
-        found += len(scores)
-    assert found > 10
 
 
 def test_a_face_model_that_is_none_is_named(settings, tmp_path):

@@ -1,4 +1,4 @@
-"""The YuNet face detector, on ONNX Runtime. It finds faces and can't tell whose they are."""
+"""The YuNet face detector, through OpenCV. It finds faces and can't tell whose they are."""
 
 import logging
 import os
@@ -8,7 +8,6 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
-from tagahead.arrays import Array
 from tagahead.encoder.hub import HubFile
 from tagahead.errors import Unavailable, Unreadable
 from tagahead.facts import Floats
@@ -28,8 +27,6 @@ LONGEST_SIDE = 512
 LEAST_SCORE = 0.4
 OVERLAP = 0.3
 _SMALLEST_INPUT = 64
-_STRIDES = 8, 16, 32
-_OUTPUTS = [f"{kind}_{stride}" for kind in ("cls", "obj", "bbox") for stride in _STRIDES]
 
 
 def locate(settings: Settings) -> Path | None:
@@ -60,57 +57,25 @@ def locate(settings: Settings) -> Path | None:
 
 class Detector:
     def __init__(self, path: Path) -> None:
-        import onnx
-        import onnxruntime
+        import cv2
 
         if not path.is_file():
             raise Unavailable(f"TAGAHEAD_FACE_MODEL names {path}, which is not a file")
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads, options.log_severity_level = 1, 4
-        options.enable_mem_pattern = False  # It would keep a plan for each shape of photo.
+        cv2.utils.logging.setLogLevel(cv2.utils.logging.LOG_LEVEL_ERROR)
+        cv2.setNumThreads(1)
         try:
-            # The file states one size of input, but the network takes any.
-            network = onnx.load_model_from_string(path.read_bytes())
-            height, width = network.graph.input[0].type.tensor_type.shape.dim[2:]
-            height.dim_param, width.dim_param = "height", "width"
-            del network.graph.value_info[:]
-            self._session = onnxruntime.InferenceSession(
-                network.SerializeToString(), options, ["CPUExecutionProvider"]
-            )
+            self._net = cv2.FaceDetectorYN.create(str(path), "", (1, 1), LEAST_SCORE, OVERLAP)
             self.scores(Image.new("RGB", (1, 1)))
-        except Exception as error:  # Protobuf and ONNX Runtime each have many kinds.
+        except cv2.error as error:
             raise Unreadable(f"{path} is damaged, or is not YuNet's ONNX file") from error
 
     def scores(self, pixels: Image.Image) -> Floats:
-        """How sure it is of each face that it finds, from LEAST_SCORE to 1, the surest first."""
-        if max(pixels.size) > LONGEST_SIDE:
-            pixels = pixels.copy()
-            pixels.thumbnail((LONGEST_SIDE, LONGEST_SIDE), Image.Resampling.BILINEAR)
-        width, height = (max(side + -side % _STRIDES[-1], _SMALLEST_INPUT) for side in pixels.size)
-        bgr = np.zeros((1, 3, height, width), np.float32)
-        for plane, band in zip(bgr[0], "BGR", strict=True):
-            plane[: pixels.height, : pixels.width] = pixels.getchannel(band)
-        outputs = self._session.run(_OUTPUTS, {"input": bgr})
-        scores, boxes = [], []
-        for at, stride in enumerate(_STRIDES):
-            face, thing, box = (output[0] for output in outputs[at :: len(_STRIDES)])
-            score = np.sqrt((face * thing)[:, 0].clip(0))
-            cells = np.flatnonzero(score >= LEAST_SCORE)
-            centre = np.transpose(np.divmod(cells, width // stride)[::-1]) + box[cells, :2]
-            half = np.exp(box[cells, 2:]) / 2
-            scores.append(score[cells])
-            boxes.append(stride * np.stack([centre - half, centre + half], axis=1))
-        return _apart(np.concatenate(scores), np.concatenate(boxes))
-
-
-def _apart(scores: Floats, boxes: Array) -> Floats:
-    """The scores of the boxes that no surer one overlaps; shape (boxes, 2 corners, 2)."""
-    areas = (boxes[:, 1] - boxes[:, 0]).prod(axis=1)
-    left, kept = np.argsort(-scores), []
-    while len(left):
-        surest, left = left[0], left[1:]
-        kept.append(surest)
-        low = np.maximum(boxes[left, 0], boxes[surest, 0])
-        shared = (np.minimum(boxes[left, 1], boxes[surest, 1]) - low).clip(0).prod(axis=1)
-        left = left[shared <= OVERLAP * (areas[left] + areas[surest] - shared)]
-    return scores[kept]
+        """How sure it is of each face that it finds, from LEAST_SCORE to 1."""
+        pixels = pixels.copy()
+        pixels.thumbnail((LONGEST_SIDE, LONGEST_SIDE), Image.Resampling.BILINEAR)
+        width, height = (max(side, _SMALLEST_INPUT) for side in pixels.size)
+        pixels = pixels.crop((0, 0, width, height))
+        self._net.setInputSize(pixels.size)
+        bgr = np.frombuffer(pixels.tobytes("raw", "BGR"), np.uint8).reshape(pixels.height, -1, 3)
+        faces = self._net.detect(bgr)[1]
+        return np.array([] if faces is None else faces[:, -1], np.float32)
