@@ -148,10 +148,11 @@ export class Panel {
     this.redraw(this.notes, text, () => [veiled(text)]).title = text;
     this.progress.hidden = link !== "online" || status?.state !== "downloading";
     this.progress.value = status?.progress ?? 0;
-    this.count.textContent = most ? `${count} of ${most}` : `${count} tag${count === 1 ? "" : "s"}`;
+    const tally = most ? `${count} of ${most}` : `${count} tag${count === 1 ? "" : "s"}`;
+    this.redraw(this.count, tally, (text) => [text]);
     this.count.title = count < least ? `This site asks for at least ${least}` : "";
     this.count.toggleAttribute("data-alert", count < least || count >= (most ?? Infinity));
-    this.enterKey.textContent = scene.enterKey;
+    this.redraw(this.enterKey, scene.enterKey, (text) => [text]);
 
     // A banner above the list would push its rows from under the pointer.
     if (!this.list.isHovered) {
