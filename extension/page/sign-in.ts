@@ -56,6 +56,7 @@ function prompt(element: HTMLElement): Promise<string> {
       { class: "muted" },
       "Whoever runs this server makes you a token with ",
       h("code", {}, "tagahead token create NAME"),
+      ". If that is you, leave out the name.",
     ),
     h("label", {}, "Access token", input),
     problem,

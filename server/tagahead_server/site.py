@@ -13,7 +13,7 @@ from redis import RedisError
 from tagahead.errors import Forbidden, TagaheadError
 from tagahead.store import photos, tokens
 from tagahead.store.database import LOCAL_USER
-from tagahead_server import built, openapi
+from tagahead_server import accounts, built, openapi
 from tagahead_server.api import json_response
 from tagahead_server.gate import Gate
 from tagahead_server.people import People
@@ -54,6 +54,9 @@ def register(app: Flask, people: People, gate: Gate, routes: list[Route]) -> Non
     def setup() -> Response:
         if not gate.is_own_page_here(request.environ):
             raise Forbidden("only the page on the server's own machine is given a token")
+        ports = (int(request.environ[name]) for name in ("REMOTE_PORT", "SERVER_PORT"))
+        if not offload(accounts.is_own, request.environ["REMOTE_ADDR"], *ports):
+            raise Forbidden("only the account that runs the server is given a token")
         with pairing.turn():
             token = offload(_page_token, services)
         return json_response({"token": token, "extension_folder": str(built.BUILT / "chromium")})

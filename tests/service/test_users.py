@@ -1,4 +1,10 @@
 import http.client
+import os
+import shutil
+import socket
+import subprocess
+import sys
+from types import SimpleNamespace
 
 import psutil
 import pytest
@@ -7,7 +13,7 @@ import socketio
 
 from tagahead import limits
 from tagahead.errors import RateLimited
-from tagahead_server import quotas
+from tagahead_server import accounts, quotas
 from tagahead_server.gate import Gate
 from tests.client import Client
 from tests.live import until
@@ -115,6 +121,38 @@ def test_only_our_own_page_on_this_machine_is_handed_a_token(common):
     assert Gate("127.0.0.1").is_own_page_here(here)
     assert not Gate("0.0.0.0").is_own_page_here(here)
     assert not Gate("127.0.0.1", hosts=("tags.example",)).is_own_page_here(here)
+
+
+AS_NOBODY = """
+import encodings.idna, http.client, os, sys
+os.setuid(65534)
+link = http.client.HTTPConnection("127.0.0.1", int(sys.argv[1]))
+link.request("GET", "/api/v1/setup", headers={"Sec-Fetch-Site": "same-origin"})
+print((answer := link.getresponse()).status, answer.read())
+"""
+
+
+@pytest.mark.skipif(os.geteuid() != 0, reason="needs root, to act as another account")
+def test_another_account_on_this_machine_is_handed_no_token(common):
+    answer = subprocess.check_output([sys.executable, "-c", AS_NOBODY, str(common.port)], text=True)
+    assert answer.startswith("403")
+    assert "only the account that runs the server" in answer
+
+
+@pytest.mark.parametrize("platform", ["linux", "darwin"])
+def test_a_connection_is_traced_to_its_account(platform, monkeypatch):
+    if platform != sys.platform and (platform == "linux" or not shutil.which("lsof")):
+        pytest.skip("needs Linux and lsof")
+    monkeypatch.setattr(accounts, "sys", SimpleNamespace(platform=platform))
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        with socket.create_connection(listener.getsockname()) as client:
+            ends = *client.getsockname(), listener.getsockname()[1]
+            assert accounts.is_own(*ends)
+            assert not accounts.is_own(*ends[:2], ends[2] + 1)
+            with monkeypatch.context() as other:
+                other.setattr(os, "geteuid", lambda: 12_345)
+                assert not accounts.is_own(*ends)
+        assert not accounts.is_own(*ends)
 
 
 def test_only_the_servers_own_port_is_open(common):
