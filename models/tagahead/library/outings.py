@@ -1,6 +1,5 @@
 """Finds outings: runs of photos with no long pause and no long way between two of them."""
 
-import math
 from collections.abc import Iterable, Iterator
 from datetime import datetime, timedelta
 from itertools import islice
@@ -11,7 +10,7 @@ import sqlalchemy as sql
 
 from tagahead.store import library
 from tagahead.store.tables import photos
-from tagahead.words.gazetteer import Gazetteer
+from tagahead.words.gazetteer import Gazetteer, km_between
 
 LONGEST_PAUSE = timedelta(hours=3)
 FURTHEST_KM = 30
@@ -43,19 +42,14 @@ def _runs(newest_first: Iterable[Any]) -> Iterator[list[sql.Row[Any]]]:
     located = None
     for photo in newest_first:
         pause = run[-1].taken - photo.taken if run else timedelta()
-        far = located and photo.lat is not None and _km(located, photo) > FURTHEST_KM
+        place = None if photo.lat is None else (photo.lat, photo.lon)
+        far = located and place and km_between(located, place) > FURTHEST_KM
         if pause > LONGEST_PAUSE or (far and pause):
             yield run
             run, located = [], None
         run.append(photo)
-        located = located if photo.lat is None else photo
+        located = place or located
     yield run
-
-
-def _km(one: sql.Row[Any], other: sql.Row[Any]) -> float:
-    """On a flat map, which is close enough at this range."""
-    east = ((one.lon - other.lon + 180) % 360 - 180) * math.cos(math.radians(one.lat))
-    return 111 * math.hypot(east, one.lat - other.lat)
 
 
 def _outing(run: list[sql.Row[Any]]) -> Outing:
