@@ -118,6 +118,24 @@ def test_takeout_times_become_the_wall_clock_at_the_place(library):
     }
 
 
+@pytest.mark.parametrize("is_named", [False, True])
+@pytest.mark.parametrize(
+    ("spoil", "cause"),
+    [
+        (lambda text: "", "it is empty"),
+        (lambda text: text[:20], "it is cut short"),
+        (lambda text: text[:-1], "it is cut short"),
+        (lambda text: text.replace(",", "", 1), "line 3, column 3: Expecting ','"),
+        (lambda text: text.replace("1704465000", "soon"), "'soon' is not Unix time"),
+    ],
+)
+def test_a_broken_takeout_record_gets_one_message_with_the_cause(library, spoil, cause, is_named):
+    image = library.add("a.jpg")
+    record = library.write("a.jpg.json", spoil(json.dumps(takeout("a.jpg"), indent=2)))
+    (problem,) = library.take_in(*([image, record] if is_named else [])).problems
+    assert cause in problem
+
+
 @pytest.mark.parametrize(
     "content",
     [

@@ -120,8 +120,13 @@ def parse_json(text: str) -> Any:
     except UnicodeError as error:
         raise BadInput(_NOT_UTF8) from error
     except json.JSONDecodeError as error:
+        if not text.strip():
+            raise BadInput("not valid JSON: it is empty") from error
+        unclosed = error.msg.startswith("Unterminated") and "\n" not in text[error.pos :].strip()
+        if unclosed or not text[error.pos :].strip():
+            raise BadInput("not valid JSON: it is cut short") from error
         line = f"line {error.lineno}, " if "\n" in text.strip() else ""
-        raise BadInput(f"not valid JSON at {line}column {error.colno}: {error.msg}") from error
+        raise BadInput(f"not valid JSON at {line}column {error.colno}: {error.msg.removesuffix(' at')}") from error
     except (RecursionError, ValueError) as error:
         raise TooLarge("the JSON is nested too deeply or holds too long a number") from error
 

@@ -43,9 +43,13 @@ def read(record: dict[str, Any]) -> Details:
     if not isinstance(people, list):
         raise BadInput("people must be a list")
     timestamp = _object(record["photoTakenTime"], "photoTakenTime").get("timestamp")
+    try:
+        instant = Dates().utc(fields.measure(timestamp, "timestamp"))
+    except BadInput as error:
+        raise BadInput(f"photoTakenTime's timestamp {timestamp!r:.40} is not Unix time") from error
     details = Details(
         tags=fields.tag_list([_object(person, "a person").get("name") for person in people]),
-        instant=Dates().utc(fields.measure(timestamp, "timestamp")),
+        instant=instant,
         description=fields.text(record.get("description"), "description"),
     )
     for name in details.tags:

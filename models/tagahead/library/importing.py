@@ -61,7 +61,7 @@ def import_tags(
 
         def updates() -> Iterator[Update]:
             yield from Intake(inventory, shelf, reader, report, database.is_sqlite).updates()
-            yield from records.Records(shelf, reader, report).updates(inventory.records.values())
+            yield from records.Records(shelf, reader, report).updates(inventory)
             for table in tables:
                 yield from table.updates(shelf)
 

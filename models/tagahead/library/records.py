@@ -1,7 +1,7 @@
 """Finds the photo that each of Flickr's and Takeout's records is about."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -26,8 +26,8 @@ def move_tables(inventory: Inventory, reader: Reader) -> None:
         try:
             value = _load(reader, path)
             is_record = flickr.is_record(value) or takeout.is_record(value)
-        except BadInput:
-            is_record = False
+        except BadInput:  # As in IMG_1.jpg.json, which is a broken record and not broken rows.
+            is_record = files.suffix_of(Path(path).stem) in files.PHOTO_SUFFIXES
         if not (is_record or _is_named_as_record(path)):
             del inventory.records[path]
             inventory.tables.append(Path(path))
@@ -41,8 +41,8 @@ class Records:
     reader: Reader
     report: Report
 
-    def updates(self, records: Iterable[File]) -> Iterator[Update]:
-        for file in progress(records, "Reading records", "files"):
+    def updates(self, inventory: Inventory) -> Iterator[Update]:
+        for file in progress(inventory.records.values(), "Reading records", "files"):
             try:
                 value = _load(self.reader, file.path)
                 if takeout.is_record(value):
@@ -53,7 +53,11 @@ class Records:
                     raise BadInput("not one of Takeout's records: it has no photoTakenTime")
             except BadInput as error:
                 # Other programs' JSON lies among photos too, and is no business of ours.
-                if _is_named_as_record(file.path) or takeout.place(file.path) in self._by_place:
+                if (
+                    file.path in inventory.named
+                    or _is_named_as_record(file.path)
+                    or takeout.place(file.path) in self._by_place
+                ):
                     self.report(f"{file.path}: {error}")
 
     def _flickr(self, record: Any) -> Iterator[Update]:
