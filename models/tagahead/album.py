@@ -6,7 +6,7 @@ Without that, a plain photo is close to everything. With it, unrelated photos ha
 
 import numpy as np
 
-from tagahead.arrays import byte_dots, to_bytes, unit
+from tagahead.arrays import Array, byte_dots, to_bytes, unit, widened
 from tagahead.facts import Floats
 from tagahead.table import Table
 
@@ -19,14 +19,16 @@ class Album:
         self._steps = np.zeros(0, np.float32)
         self._kinship = np.zeros((2, 0))
 
-    def put(self, slot: int, embedding: Floats) -> None:
-        if slot >= len(self._steps):
-            room = slot + slot // 2 + 16
-            codes, steps = np.zeros((room, len(embedding)), np.int8), np.zeros(room, np.float32)
+    def put(self, slots: list[int], embeddings: Array) -> None:
+        """``embeddings`` has a row for each slot, in float16 or float32."""
+        if (last := max(slots)) >= len(self._steps):
+            room = last + last // 2 + 16
+            codes = np.zeros((room, embeddings.shape[1]), np.int8)
+            steps = np.zeros(room, np.float32)
             if held := len(self._steps):
                 codes[:held], steps[:held] = self._codes, self._steps
             self._codes, self._steps = codes, steps
-        self._codes[slot], self._steps[slot] = to_bytes(embedding)
+        self._codes[slots], self._steps[slots] = to_bytes(widened(embeddings))
 
     def drop(self, slot: int) -> None:
         self._steps[slot : slot + 1] = 0

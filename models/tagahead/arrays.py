@@ -54,6 +54,11 @@ def best(scores: Array, count: int) -> NDArray[np.intp]:
     return top[np.lexsort((top, -scores[top]))]
 
 
+def widened(vectors: Array) -> Floats:
+    """In float32. NumPy widens float16 at a twentieth of this speed."""
+    return np.asarray(numkong.astype(vectors, "float32"))
+
+
 def to_bytes(vectors: Array) -> tuple[Array, Floats]:
     """Each row as int8, and the step that gives it back."""
     steps = np.maximum(np.abs(vectors).max(axis=-1), 1e-12).astype(np.float32) / 127

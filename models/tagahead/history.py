@@ -3,7 +3,7 @@
 from array import array
 from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import datetime
 from typing import TYPE_CHECKING
 
@@ -14,7 +14,7 @@ from tagahead.arrays import Array
 from tagahead.completion import Completer, ways_in
 from tagahead.facts import Floats
 from tagahead.table import Table
-from tagahead.tags import identity, unique
+from tagahead.tags import identity, spelling
 from tagahead.vocabulary import Vocabulary
 
 if TYPE_CHECKING:
@@ -55,54 +55,47 @@ class History:
         self.facets: dict[str, Facet] = {}
         self.album = Album()
         self._spellings: list[Counter[str]] = []
-        self._entries: dict[str, Entry] = {}
         self._slots: dict[str, int] = {}
-        self._spans: list[tuple[int, int]] = []
+        self._tags: list[tuple[str, ...]] = []
+        self._firsts: list[int] = []
         self._pair_slots, self._pair_tags = array("i"), array("i")
         self._numbers = array("d")
         self._completer: Completer | None = None
+        self._alias_texts: dict[str, str] = {}
         self._alias_targets: dict[str, str] = {}
-        self._spelled: set[str] = set()
+        self._spelled: dict[str, tuple[str, int]] = {}
         self._unindexed: list[tuple[str, int]] = []
         self._pack_ids: tuple[Vocabulary | None, list[int]] = (None, [])
         self._table: tuple[int, Table] | None = None
-        for entry in entries:
-            self.put(entry)
+        self.put(*entries)
 
-    def put(self, entry: Entry) -> None:
-        """Adds a photo, or replaces the one with this id."""
-        self.drop(entry.id)
-        slot = self._slots.setdefault(entry.id, len(self._slots))
-        tags = unique(entry.tags)
-        self._entries[entry.id] = replace(entry, tags=tags, embedding=None)
-        first = len(self._pair_tags)
-        self._pair_tags.extend(self._use(tag) for tag in tags)
-        self._pair_slots.extend([slot] * len(tags))
-        self._spans[slot : slot + 1] = [(first, first + len(tags))]
-        where = (
-            (np.nan, np.nan) if entry.lat is None or entry.lon is None else (entry.lat, entry.lon)
-        )
-        numbers = array("d", (entry.tagged, seconds(entry.taken), *where))
-        self._numbers[4 * slot : 4 * slot + 4] = numbers
-        if entry.embedding is not None:
-            self.album.put(slot, entry.embedding)
+    def put(self, *entries: Entry) -> None:
+        """Adds photos, or replaces those with these ids. Many at once cost far less each."""
+        seen = {self._put(entry): entry.embedding for entry in entries}
+        if pictured := {slot: vector for slot, vector in seen.items() if vector is not None}:
+            self.album.put(list(pictured), np.array(list(pictured.values())))
 
     def drop(self, id: str) -> None:
-        self.version += 1
-        if (entry := self._entries.pop(id, None)) is None:
+        if (slot := self._slots.get(id)) is None:
             return
-        slot = self._slots[id]
-        first, last = self._spans[slot]
-        for own, tag in zip(self._pair_tags[first:last], entry.tags, strict=True):
-            self._spellings[own] -= Counter([tag])
-        if last == len(self._pair_tags):
+        self.version += 1
+        tags, first = self._tags[slot], self._firsts[slot]
+        for at, tag in enumerate(tags, first):
+            counts = self._spellings[self._pair_tags[at]]
+            counts[tag] -= 1
+            if not counts[tag]:
+                del counts[tag]
+            self._pair_slots[at] = -1
+        if first + len(tags) == len(self._pair_tags):
             del self._pair_tags[first:], self._pair_slots[first:]
-        else:
-            self._pair_slots[first:last] = array("i", [-1] * (last - first))
+        self._tags[slot] = ()
         self.album.drop(slot)
 
-    def dismiss(self, tag: str) -> None:
-        self.dismissals[identity(tag)] += 1
+    def dismiss(self, tag: str, times: int = 1) -> None:
+        """A negative number takes dismissals back."""
+        self.dismissals[key := identity(tag)] += times
+        if self.dismissals[key] <= 0:
+            del self.dismissals[key]
         self.version += 1
 
     def block(self, tag: str) -> None:
@@ -113,12 +106,21 @@ class History:
         self.blocked.discard(identity(tag))
         self.version += 1
 
-    def alias(self, alias: str, tag: str) -> None:
-        """Typing ``alias`` finds ``tag``, which is suggested in its place."""
-        self.aliases[identity(alias)] = tag
-        self._alias_targets[identity(tag)] = tag
-        self._unindexed += [(alias, own := self._own_id(tag)), (tag, own)]
+    def alias(self, alias: str, tag: str | None) -> None:
+        """Typing ``alias`` finds ``tag``, which is suggested in its place. None ends that."""
+        if (old := self.aliases.get(key := identity(alias))) == tag:
+            return
         self.version += 1
+        self._alias_texts[key] = alias
+        fresh = {key: tag} if tag else {}
+        if old:  # Nothing can be taken out of a completer, so it is made anew.
+            del self.aliases[key]
+            fresh = self.aliases | fresh
+            self._completer, self._alias_targets = None, {}
+            self._unindexed = list(self._spelled.values())
+        for key, tag in fresh.items():
+            self.aliases[key] = self._alias_targets[identity(tag)] = tag
+            self._unindexed += [(self._alias_texts[key], own := self._own_id(tag)), (tag, own)]
 
     def describe(self, tag: str, vector: Floats | None, facet: "Facet") -> None:
         """What the text encoder makes of a word that the pack lacks."""
@@ -129,9 +131,11 @@ class History:
 
     def last_tags(self, other_than: str | None = None) -> list[str]:
         """The tags of the photo that was tagged last."""
-        others = (e for e in reversed(self._entries.values()) if e.tags and e.id != other_than)
-        latest = max(others, key=lambda entry: entry.tagged, default=None)
-        return list(latest.tags) if latest else []
+        table = self.table()
+        if not len(slots := table.photos[table.photos != self._slots.get(other_than or "", -1)]):
+            return []
+        latest = slots[table.tagged[slots] == table.tagged[slots].max()]
+        return list(self._tags[max(latest.tolist(), key=self._firsts.__getitem__)])
 
     def spelling(self, tag: str) -> str | None:
         """How the person most often writes this tag, if they use it; the newer way in a tie."""
@@ -149,13 +153,12 @@ class History:
 
     def table(self, without: str | None = None) -> Table:
         if not self._table or self._table[0] != self.version:
-            slots, tags = np.array(self._pair_slots, np.intp), np.array(self._pair_tags, np.intp)
+            slots, tags = np.array(self._pair_slots), np.array(self._pair_tags, np.int64)
             numbers = np.array(self._numbers).reshape(-1, 4).T.copy()
-            live = np.flatnonzero(slots >= 0)
-            live = live[np.argsort(tags[live], kind="stable")]
-            self._table = self.version, Table(slots[live], tags[live], *numbers)
+            pairs = np.sort((tags << 32 | slots)[slots >= 0])
+            self._table = self.version, Table(pairs & 0xFFFFFFFF, pairs >> 32, *numbers)
         table = self._table[1]
-        if without not in self._entries:
+        if without not in self._slots:
             return table
         return table.only(np.arange(len(self._slots)) != self._slots[without])
 
@@ -185,10 +188,32 @@ class History:
             self._spellings.append(Counter())
         return self.index[key]
 
-    def _use(self, tag: str) -> int:
-        own = self._own_id(tag)
+    def _put(self, entry: Entry) -> int:
+        """All but the embedding. Returns the slot."""
+        self.drop(entry.id)
+        self.version += 1
+        slot, first = self._slots.setdefault(entry.id, len(self._slots)), len(self._pair_tags)
+        tags: dict[int, str] = {}
+        for text in entry.tags:
+            tag, own = self._spelled.get(text) or self._spell(text)
+            if tag and own not in tags:
+                tags[own] = tag
+                self._spellings[own][tag] += 1
+        self._pair_tags.extend(tags)
+        self._pair_slots.extend([slot] * len(tags))
+        where = (
+            (np.nan, np.nan) if entry.lat is None or entry.lon is None else (entry.lat, entry.lon)
+        )
+        numbers = array("d", (entry.tagged, seconds(entry.taken), *where))
+        self._numbers[4 * slot : 4 * slot + 4] = numbers
+        self._firsts[slot : slot + 1], self._tags[slot : slot + 1] = [first], [(*tags.values(),)]
+        return slot
+
+    def _spell(self, text: str) -> tuple[str, int]:
+        """The tag and its own id. All photos share this one copy of its text."""
+        if not (tag := spelling(text)):
+            return "", -1
         if tag not in self._spelled:
-            self._spelled.add(tag)
-            self._unindexed.append((tag, own))
-        self._spellings[own][tag] += 1
-        return own
+            self._spelled[tag] = tag, self._own_id(tag)
+            self._unindexed.append(self._spelled[tag])
+        return self._spelled[tag]

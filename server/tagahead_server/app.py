@@ -83,6 +83,6 @@ def _tame_collector() -> None:
     several times a minute under load. Young objects are still collected as usual.
     """
     gc.freeze()
-    gc.set_threshold(*gc.get_threshold()[:2], 2**30)
+    gc.set_threshold(700, 10, 2**30)
     gc.enable()
     gevent.spawn(repeat, gc.collect, FULL_COLLECTION_SECONDS)

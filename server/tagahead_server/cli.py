@@ -1,5 +1,6 @@
 """The ``tagahead`` command. A subcommand's module loads only when it is called."""
 
+import gc
 import logging
 from importlib import import_module
 from typing import Any
@@ -54,6 +55,8 @@ class Commands(click.Group):
 @click.version_option(package_name="tagahead")
 def main() -> None:
     """Tag suggestions as you type, on any photo site, from your own machine."""
+    # A command holds many small objects and frees few, so frequent collections only cost time.
+    gc.set_threshold(100_000)
     logging.basicConfig(format="%(message)s")
     for package in ("tagahead", "tagahead_server", "tagahead_worker"):
         logging.getLogger(package).setLevel(logging.INFO)

@@ -13,7 +13,16 @@ from hypothesis import strategies as st
 from tagahead import limits
 from tagahead.errors import BadInput, NotFound, TooLarge
 from tagahead.facts import Facts
-from tagahead.store import histories, photos, retention, sessions, tables, tagging, tokens
+from tagahead.store import (
+    histories,
+    library_actions,
+    photos,
+    retention,
+    sessions,
+    tables,
+    tagging,
+    tokens,
+)
 from tagahead.store.blobs import open_blobs
 from tagahead.store.database import Database, new_id
 from tests.live import TAGAHEAD
@@ -111,11 +120,12 @@ def test_changes_at_once_get_versions_of_their_own(database):
     assert versions == list(range(versions[0], versions[0] + 40))
 
 
-@settings(max_examples=15, suppress_health_check=[HealthCheck.function_scoped_fixture])
+@settings(max_examples=40, suppress_health_check=[HealthCheck.function_scoped_fixture])
 @given(
     st.lists(
         st.tuples(
-            st.sampled_from(["accept", "accept", "remove", "dismiss", "block", "unblock"]),
+            st.sampled_from(["accept", "accept", "remove", "dismiss", "block", "unblock"])
+            | st.sampled_from(["alias", "alias", "forget", "undo"]),
             st.integers(0, 1),
             st.sampled_from(["Café", "café", "sea", "猫"]),
         ),
@@ -128,9 +138,18 @@ def test_following_the_changes_gives_what_a_whole_reading_does(database, steps):
     with database.read() as db:
         changes = histories.read_changes(db, user)
     replica = histories.Replica(changes)
+    done = []
     for action, which, tag in steps:
         with sessions.edit(database, user, opened[which]) as edit:
-            if action.endswith("block"):
+            if action in ("alias", "forget"):
+                targets = [["sea", "Ocean"][which]] * (action == "alias")
+                getattr(act := library_actions.Action(edit.change), action)(tag, *targets)
+                act.record()
+                done.append(act.id)
+            elif action == "undo":
+                if done:
+                    library_actions.undo(edit.change, done.pop())
+            elif action.endswith("block"):
                 tagging.set_word(edit.change, tag, blocked=action == "block")
             else:
                 getattr(edit, action)(tag, *[0] * (action == "accept"))
@@ -138,10 +157,20 @@ def test_following_the_changes_gives_what_a_whole_reading_does(database, steps):
             changes = histories.read_changes(db, user, changes.version)
         assert not changes.whole
         replica.apply(changes)
+        replica.history.completer()
 
     def gist(history):
         pairs = sorted(history.keys[own] for own in history.table().tags)
-        return pairs, history.blocked, history.dismissals, history.last_tags()
+        found = [
+            {
+                key
+                for own in history.completer().typed(start)[0]
+                if history.spelling(key := history.keys[own])
+            }
+            for start in ("c", "s", "o", "猫")
+        ]
+        wishes = history.blocked, dict(history.dismissals), history.aliases
+        return pairs, found, wishes, history.last_tags()
 
     assert gist(replica.history) == gist(histories.load_history(database, user))
 

@@ -1,10 +1,9 @@
 """The photos that lie furthest along a direction, out of very many."""
 
-import numkong
 import numpy as np
 from numpy.typing import NDArray
 
-from tagahead.arrays import Array, best
+from tagahead.arrays import Array, best, widened
 from tagahead.facts import Floats
 from tagahead.space.sketch import Sketch
 
@@ -38,8 +37,7 @@ class PhotoIndex:
             self._sketch = Sketch(self.vectors)
 
     def at(self, rows: Rows | slice) -> Floats:
-        """These vectors in float32. NumPy widens float16 at a twentieth of this speed."""
-        return np.asarray(numkong.astype(self.vectors[rows], "float32"))
+        return widened(self.vectors[rows])
 
     def nearest(
         self, direction: Floats, count: int, among: Array | None = None, sure: int | None = None

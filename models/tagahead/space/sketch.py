@@ -5,7 +5,7 @@ from typing import Any
 import numkong
 import numpy as np
 
-from tagahead.arrays import Array
+from tagahead.arrays import Array, widened
 from tagahead.facts import Floats
 
 _BLOCK = 2048
@@ -51,7 +51,7 @@ class Sketch:
         return dots.view(np.int32).astype(np.float32) - self._offsets, float(np.sqrt(variance))
 
     def _rotated(self, vectors: Array) -> Floats:
-        runs = np.asarray(vectors, np.float32).reshape(-1, _MIXED)
+        runs = widened(vectors).reshape(-1, _MIXED)
         return (runs @ self._rotation).reshape(vectors.shape)
 
 

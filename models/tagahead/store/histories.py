@@ -1,17 +1,20 @@
 """A user's history, read from the database whole or as the changes since a version."""
 
-from collections import Counter
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
+import numpy as np
 import sqlalchemy as sql
 
 from tagahead.history import Entry, History
 from tagahead.store import vectors
 from tagahead.store.database import Database
+from tagahead.store.library import batches
 from tagahead.store.tables import analyses, photo_tags, photos, users, words
 from tagahead.words.facets import Facet
+
+PHOTOS_AT_ONCE = 200
 
 
 @dataclass
@@ -36,8 +39,11 @@ def versions(database: Database, names: list[str]) -> dict[str, int]:
         return dict(db.execute(query).all())
 
 
-def read_changes(db: sql.Connection, user: str, since: int = 0) -> Changes:
-    """The version is read first: a change made meanwhile may come twice, but is never missed."""
+def read_changes(db: sql.Connection, user: str, since: int = 0, pixels: bool = True) -> Changes:
+    """The version is read first: a change made meanwhile may come twice, but is never missed.
+
+    Without ``pixels`` the embeddings are left out.
+    """
     head = db.execute(users.select().filter_by(name=user)).first()
     if head is None:
         return Changes()
@@ -48,11 +54,13 @@ def read_changes(db: sql.Connection, user: str, since: int = 0) -> Changes:
     if changes.whole:
         fresh &= photos.c.tagged.is_not(None)
     columns = photos.c["id", "tagged", "taken", "lat", "lon"]
-    query = sql.select(*columns, analyses.c.embedding).outerjoin(analyses).where(fresh)
-    changes.photos = list(db.execute(query.order_by(photos.c.tagged)))
+    query = sql.select(*columns, analyses.c.embedding if pixels else sql.null()).where(fresh)
+    query = query.outerjoin(analyses) if pixels else query
+    # Sorting in SQLite would copy each embedding.
+    changes.photos = sorted(db.execute(query).all(), key=lambda row: row[1] or 0)
     if changes.photos:
         tags = sql.select(photo_tags.c.photo, photo_tags.c.tag).join(photos).where(fresh)
-        for photo, tag in db.execute(tags.order_by(photo_tags.c.position)):
+        for photo, tag in db.execute(tags.order_by(photo_tags.c.position)).all():
             changes.tags.setdefault(photo, []).append(tag)
     fresh_words = words.select().filter_by(user=user).where(words.c.version > since)
     changes.words = list(db.execute(fresh_words))
@@ -64,36 +72,34 @@ class Replica:
 
     def __init__(self, whole: Changes) -> None:
         self.history = History()
-        self._entries: set[str] = set()
-        self._dismissals: Counter[str] = Counter()
         self.apply(whole)
 
     def apply(self, changes: Changes, pause: Callable[[], None] = lambda: None) -> None:
         """Calls ``pause`` every few milliseconds, so that an import needn't hold up typing."""
-        for count, (photo, tagged, taken, lat, lon, embedding) in enumerate(changes.photos, 1):
-            if count % 100 == 0:
+        for number, batch in enumerate(batches(changes.photos, PHOTOS_AT_ONCE)):
+            if number:
                 pause()
-            if photo in changes.tags and tagged is not None:
-                vector = vectors.from_bytes(embedding)
-                self.history.put(Entry(photo, changes.tags[photo], tagged, taken, lat, lon, vector))
-                self._entries.add(photo)
-            elif photo in self._entries:
-                self.history.drop(photo)
-                self._entries.remove(photo)
+            entries = []
+            for photo, tagged, taken, lat, lon, embedding in batch:
+                if photo in changes.tags and tagged is not None:
+                    vector = None if embedding is None else np.frombuffer(embedding, vectors.STORED)
+                    tags = changes.tags[photo]
+                    entries.append(Entry(photo, tags, tagged, taken, lat, lon, vector))
+                else:
+                    self.history.drop(photo)
+            self.history.put(*entries)
         for word in changes.words:
-            for _ in range(word.dismissals - self._dismissals[word.key]):
-                self.history.dismiss(word.tag)
-                self._dismissals[word.key] += 1
+            if times := word.dismissals - self.history.dismissals[word.key]:
+                self.history.dismiss(word.tag, times)
             if word.blocked:
                 self.history.block(word.tag)
             elif word.key in self.history.blocked:
                 self.history.unblock(word.tag)
-            if word.alias_of:
-                self.history.alias(word.tag, word.alias_of)
+            self.history.alias(word.tag, word.alias_of)
             if (vector := vectors.from_bytes(word.vector)) is not None:
                 self.history.describe(word.tag, vector, Facet[word.facet])
 
 
-def load_history(database: Database, user: str) -> History:
+def load_history(database: Database, user: str, pixels: bool = True) -> History:
     with database.read() as db:
-        return Replica(read_changes(db, user)).history
+        return Replica(read_changes(db, user, pixels=pixels)).history

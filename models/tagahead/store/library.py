@@ -81,7 +81,7 @@ def rows(db: sql.Connection, user: str, wanted: Iterable[str], *names: str) -> l
     found = {
         row.id: row
         for batch in batches(order)
-        for row in db.execute(query.where(photos.c.id.in_(batch)))
+        for row in db.execute(query.where(photos.c.id.in_(batch))).all()
         if row.user == user
     }
     return [found[photo] for photo in order if photo in found]
@@ -92,7 +92,7 @@ def tags_of(db: sql.Connection, wanted: Iterable[str]) -> defaultdict[str, list[
     found = defaultdict(list)
     query = photo_tags.select().order_by(photo_tags.c.position)
     for batch in batches(wanted):
-        for row in db.execute(query.where(photo_tags.c.photo.in_(batch))):
+        for row in db.execute(query.where(photo_tags.c.photo.in_(batch))).all():
             found[row.photo].append(row)
     return found
 

@@ -133,7 +133,7 @@ class Action:
         before = dict(self._db.execute(query).mappings().first() or {n: unset[n] for n in values})
         if before != values:
             self._words[tag] = before | self._words.get(tag, {})
-            _write_word(self._change, tag, values)
+            set_word(self._change, tag, **values)
 
 
 def undo(change: Change, action: str) -> int:
@@ -149,17 +149,11 @@ def undo(change: Change, action: str) -> int:
     if back := [row for row in removed if row["photo"] in left]:
         db.execute(upsert(db, photo_tags).on_conflict_do_nothing(), back)
     for tag, values in record["words"].items():
-        _write_word(change, tag, values)
+        set_word(change, tag, **values)
     # The photos no longer count as just tagged.
     newest = sql.select(sql.func.max(photo_tags.c.added)).where(photo_tags.c.photo == photos.c.id)
     _stamp(change, touched | left, tagged=newest.scalar_subquery())
     return len(touched | left)
-
-
-def _write_word(change: Change, tag: str, values: dict[str, Any]) -> None:
-    set_word(change, tag, **values)
-    if values.keys() - {"blocked"}:
-        change.reset()  # Servers can add to an alias or a count as they follow, but not take back.
 
 
 def _stamp(change: Change, wanted: Iterable[str], **values: object) -> None:

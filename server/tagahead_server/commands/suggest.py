@@ -88,7 +88,7 @@ def command(
             click.echo(msgspec.json.encode({"id": row.id, "tags": found}))
     else:
         so_far = [tags.checked(tag) for text in given for tag in text.split(",") if tag.strip()]
-        history = _history(settings, user)
+        history = _history(settings, user, pixels=bool(photos))
         for photo in photos or [None]:
             if facts := analyze(photo) if photo else Facts():
                 ranking = ranker.rank(Query(so_far, facts, title), history)
@@ -97,11 +97,11 @@ def command(
         raise click.exceptions.Exit(1)
 
 
-def _history(settings: Settings, user: str | None) -> History:
+def _history(settings: Settings, user: str | None, pixels: bool) -> History:
     from tagahead.store.database import LOCAL_USER, Database
     from tagahead.store.histories import load_history
 
-    return load_history(Database(settings), user or LOCAL_USER)
+    return load_history(Database(settings), user or LOCAL_USER, pixels)
 
 
 def _show(photo: Path | None, suggestions: list[Suggestion], as_json: bool) -> None:
