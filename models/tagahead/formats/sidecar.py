@@ -37,7 +37,7 @@ def merged(old: bytes, ours: Details, dropped: Collection[str] = ()) -> bytes:
 
     If the keywords are right already, the result is ``old`` itself.
     """
-    theirs = Details.of_file(read_sidecar(old))
+    theirs = Details() if old is EMPTY else Details.of_file(read_sidecar(old))
     final = Details()
     final.absorb(ours)
     final.absorb(Details([t for t in theirs.tags if identity(t) not in dropped], theirs.paths))

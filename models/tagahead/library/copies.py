@@ -20,7 +20,7 @@ def own_tags(database: Database, user: str, photo_id: str) -> list[str]:
         row = photos.find(db, user, photo_id)
         if row.fingerprint is None or row.library:
             return []
-        hashed = photo_rows.c.fingerprint.is_not(None) & photo_rows.c.tagged.is_not(None)
+        hashed = _shares_a_band(row.fingerprint) & photo_rows.c.tagged.is_not(None)
         query = sql.select(photo_rows.c.id, photo_rows.c.fingerprint).where(hashed)
         known = db.execute(query.filter_by(user=user, library=True)).all()
         hashes = np.array([hashed for _, hashed in known], np.int64)
@@ -37,3 +37,11 @@ def own_tags(database: Database, user: str, photo_id: str) -> list[str]:
     ]
     cosine, tags = max(likeness, default=(0.0, []))
     return tags if cosine >= LEAST_COSINE else []
+
+
+def _shares_a_band(fingerprint: int) -> sql.ColumnElement[bool]:
+    """Of one band more than bits may differ, at least one is the same."""
+    width = 64 // (MOST_BITS_APART + 1)
+    masks = [(2**width - 1) << width * band for band in range(MOST_BITS_APART + 1)]
+    column = photo_rows.c.fingerprint
+    return sql.or_(*(column.bitwise_and(mask) == fingerprint & mask for mask in masks))

@@ -37,15 +37,16 @@ class Edit:
 
 
 @contextmanager
-def atomically(path: Path) -> Iterator[BinaryIO]:
+def atomically(path: Path, sync: bool = True) -> Iterator[BinaryIO]:
     """A file that takes the place of ``path``, and its permissions, only once it is whole."""
     path = path.resolve()
     partial = path.with_name(f".{new_id()}.partial")
     try:
         with partial.open("xb") as file:
             yield file
-            file.flush()
-            os.fsync(file.fileno())
+            if sync:
+                file.flush()
+                os.fsync(file.fileno())
         if path.exists():
             shutil.copymode(path, partial)
         partial.replace(path)
@@ -125,7 +126,8 @@ class Sidecars:
                 edit = _edit(at, photo)
                 if write and edit.changes_anything:
                     at.parent.mkdir(parents=True, exist_ok=True)
-                    with atomically(at) as file:
+                    # A power cut can't harm a sidecar that wasn't there; the next export makes it.
+                    with atomically(at, sync=edit.old is not None) as file:
                         file.write(edit.new)
                 yield edit
         except (BadInput, OSError) as error:
@@ -158,6 +160,6 @@ def _has_raw_twin(photo: str) -> bool:
 def _edit(path: Path, photo: Stored) -> Edit:
     old = path.read_bytes() if path.exists() else None
     new = sidecar.merged(old or sidecar.EMPTY, photo.details(), photo.removed())
-    before, after = (read_sidecar(data).keywords for data in (old or sidecar.EMPTY, new))
+    before, after = (read_sidecar(data).keywords if data else [] for data in (old, new))
     added, removed = [t for t in after if t not in before], [t for t in before if t not in after]
     return Edit(path, old, new, added, removed)
