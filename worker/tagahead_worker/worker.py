@@ -20,6 +20,7 @@ from tagahead.pack import Pack
 from tagahead.settings import Settings
 from tagahead.store.blobs import open_blobs
 from tagahead.store.database import Database
+from tagahead.words.lexicon import Lexicon
 from tagahead_worker.jobs import JOBS, Bench
 from tagahead_worker.queues import ModelState, Queues
 
@@ -60,9 +61,10 @@ class Worker(rq.SimpleWorker):
     def dequeue_job_and_maintain_ttl(
         self, timeout: int | None, max_idle_time: int | None = None
     ) -> Any:
-        """Gives back the memory that large photos took, once no job follows."""
+        """Gives back the memory that large photos and new words took, once no job follows."""
         if found := super().dequeue_job_and_maintain_ttl(timeout, RESTING_SECONDS):
             return found
+        Lexicon.load.cache_clear()
         memory.trim()
         return super().dequeue_job_and_maintain_ttl(timeout, max_idle_time)
 
