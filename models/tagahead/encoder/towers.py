@@ -113,7 +113,7 @@ def _session(graph: Path, provider: str, unsigned: bool) -> onnxruntime.Inferenc
     """With ``unsigned`` weights the sums can't overflow, but take about twice as long."""
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1
-    options.enable_cpu_mem_arena = False  # It would keep 24 MiB between calls, and gains no time.
+    options.enable_mem_pattern = False  # It would keep 10 MiB more, and gains no time.
     options.add_session_config_entry("session.x64quantprecision", str(int(unsigned)))
     return onnxruntime.InferenceSession(graph, options, [provider])
 
