@@ -18,6 +18,7 @@ from playwright.sync_api import Browser, sync_playwright
 
 from benchmarks.analysis import phone_jpeg
 from benchmarks.figures import Figure, milliseconds
+from tagahead.analyzers.projection import NEAREST
 from tagahead.arrays import best, unit
 from tagahead.formats.details import Details
 from tagahead.pack import Pack
@@ -50,8 +51,7 @@ MEASURES = {
 
 
 def run() -> list[Figure]:
-    vocabulary = Pack.load(Settings.from_env().pack).vocabulary
-    words = [vocabulary.tags[id] for id in best(vocabulary.share, 2000)]
+    words = common_words()
     with TemporaryDirectory() as scratch, sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=chromium.program())
         (photo := Path(scratch, "photo.jpg")).write_bytes(phone_jpeg())
@@ -69,20 +69,32 @@ def run() -> list[Figure]:
     ]
 
 
+def common_words() -> list[str]:
+    vocabulary = Pack.load(Settings.from_env().pack).vocabulary
+    return [vocabulary.tags[id] for id in best(vocabulary.share, 2000)]
+
+
 def fill(database: Database, size: int, words: list[str], photo: Path) -> None:
+    """Outings of forty photos, each a link to ``photo``, with analyses of the usual size."""
     random = np.random.default_rng(0)
     chances = 1 / np.arange(1, len(words) + 1)
     drawn = random.choice(len(words), (size, 5), p=chances / chances.sum())
+    places = random.normal((48, 8), 2, (size // 40 + 1, 2)).tolist()
     for batch in batches(range(size), 2000):
+        (folder := photo.with_name(f"{size}-{batch[0]}")).mkdir()
         updates = []
         for at in batch:
             taken = datetime(2010, 1, 1) + timedelta(days=at // 40, minutes=at % 40)
-            details = Details(unique(words[id] for id in drawn[at] if at % 3), taken=taken)
-            columns = {"name": f"{at}.jpg", "path": str(photo), "digest": str(at), "state": "done"}
-            updates.append(library_imports.Update(new_id(), columns, details))
+            tags, (lat, lon) = unique(words[id] for id in drawn[at] if at % 3), places[at // 40]
+            (path := folder / f"{at}.jpg").symlink_to(photo)
+            columns = {"name": path.name, "path": str(path), "digest": str(at), "state": "done"}
+            hashed = {"fingerprint": int(random.integers(2**63))}
+            details = Details(tags, taken=taken, lat=lat, lon=lon)
+            updates.append(library_imports.Update(new_id(), columns | hashed, details))
         embeddings = unit(random.standard_normal((len(batch), 768), np.float32))
+        facts = {"nearest": dict(zip(words, random.random(NEAREST).tolist(), strict=False))}
         rows: list[dict[str, object]] = [
-            {"photo": update.photo, "embedding": vectors.to_bytes(embedding), "facts": {}}
+            {"photo": update.photo, "embedding": vectors.to_bytes(embedding), "facts": facts}
             for update, embedding in zip(updates, embeddings, strict=True)
         ]
         with database.change(LOCAL_USER) as change:
