@@ -33,7 +33,7 @@ class Entry:
     taken: datetime | None = None
     lat: float | None = None
     lon: float | None = None
-    embedding: Floats | None = None
+    embedding: Array | None = None
 
 
 def seconds(moment: datetime | None) -> float:

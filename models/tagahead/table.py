@@ -55,8 +55,8 @@ class Table:
 
     def total(self, by_slot: Array) -> Array:
         """By tag: the sum over its photos."""
-        return np.add.reduceat(by_slot[self.slots], self.starts)
+        return np.add.reduceat(by_slot.take(self.slots), self.starts)
 
     def least(self, by_slot: Array) -> Array:
         """By tag: the least over its photos."""
-        return np.minimum.reduceat(by_slot[self.slots], self.starts)
+        return np.minimum.reduceat(by_slot.take(self.slots), self.starts)

@@ -126,7 +126,8 @@ def parse_json(text: str) -> Any:
         if unclosed or not text[error.pos :].strip():
             raise BadInput("not valid JSON: it is cut short") from error
         line = f"line {error.lineno}, " if "\n" in text.strip() else ""
-        raise BadInput(f"not valid JSON at {line}column {error.colno}: {error.msg.removesuffix(' at')}") from error
+        cause = error.msg.removesuffix(" at")
+        raise BadInput(f"not valid JSON at {line}column {error.colno}: {cause}") from error
     except (RecursionError, ValueError) as error:
         raise TooLarge("the JSON is nested too deeply or holds too long a number") from error
 

@@ -82,9 +82,9 @@ class Replica:
             entries = []
             for photo, tagged, taken, lat, lon, embedding in batch:
                 if photo in changes.tags and tagged is not None:
-                    vector = None if embedding is None else np.frombuffer(embedding, vectors.STORED)
+                    half = None if embedding is None else np.frombuffer(embedding, vectors.STORED)
                     tags = changes.tags[photo]
-                    entries.append(Entry(photo, tags, tagged, taken, lat, lon, vector))
+                    entries.append(Entry(photo, tags, tagged, taken, lat, lon, half))
                 else:
                     self.history.drop(photo)
             self.history.put(*entries)
