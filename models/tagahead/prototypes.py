@@ -12,6 +12,8 @@ from tagahead.arrays import Array, Arrays, best, byte_dots, cells, to_bytes, uni
 from tagahead.facts import Floats
 
 if TYPE_CHECKING:
+    from scipy.sparse import csr_array
+
     from tagahead.corpus import Corpus
 
 MOST_PHOTOS = 12_000
@@ -31,21 +33,26 @@ def kernel(cosines: Array) -> Floats:
 
 
 def fit(corpus: "Corpus") -> Arrays:
-    from scipy import linalg, sparse
-
     if corpus.embeddings is None or not len(rows := corpus.pictured):
         return {}
-    center = corpus.embeddings[rows].mean(axis=0) * len(rows) / (len(rows) + 20)
-    photos = unit(corpus.embeddings[rows] - center)
-    counts = corpus.matrix[rows].sum(axis=0)
+    return regress(corpus.embeddings[rows], corpus.matrix[rows], corpus.public)
+
+
+def regress(embeddings: Floats, matrix: "csr_array", public: bool = False) -> Arrays:
+    """``matrix`` is photos × tags. The prototypes depend on the photos alone."""
+    from scipy import linalg, sparse
+
+    center = embeddings.mean(axis=0) * len(embeddings) / (len(embeddings) + 20)
+    photos = unit(embeddings - center)
+    counts = matrix.sum(axis=0)
     tags = np.sort(best(counts, MOST_TAGS))
-    tags = tags[counts[tags] >= (SMALLEST_PUBLIC_CLUSTER if corpus.public else 1)]
-    tagged = corpus.matrix[rows][:, tags]
-    base = (counts[tags] / len(rows)).astype(np.float32)
-    if exact := len(rows) <= MOST_PHOTOS and not corpus.public:
-        members = sparse.eye_array(len(rows), format="csr", dtype=np.float32)
+    tags = tags[counts[tags] >= (SMALLEST_PUBLIC_CLUSTER if public else 1)]
+    tagged = matrix[:, tags]
+    base = (counts[tags] / len(photos)).astype(np.float32)
+    if exact := len(photos) <= MOST_PHOTOS and not public:
+        members = sparse.eye_array(len(photos), format="csr", dtype=np.float32)
     else:
-        members = _clusters(photos, corpus.public)
+        members = _clusters(photos, public)
     if not len(tags) or not members.shape[0]:
         return {}
     sizes = members.sum(axis=1)
@@ -58,14 +65,14 @@ def fit(corpus: "Corpus") -> Arrays:
     else:  # The Nyström form of the same regression.
         system = RIDGE * among.astype(np.float64) + 1e-3 * np.eye(len(among))
         targets = np.zeros((len(among), len(tags)))
-        for at in range(0, len(rows), _BLOCK):
+        for at in range(0, len(photos), _BLOCK):
             block = kernel(prototypes @ photos[at : at + _BLOCK].T)
             system += block @ block.T.astype(np.float64)
             targets += block @ (tagged[at : at + _BLOCK].toarray() - base)
     factor = linalg.cho_factor(system.T, overwrite_a=True, check_finite=False)
     weights = linalg.cho_solve(factor, targets, check_finite=False)
     votes = sparse.csr_array(members @ tagged)
-    if corpus.public:
+    if public:
         votes.data[votes.data < 2] = 0
         votes.eliminate_zeros()
     codes, steps = to_bytes(prototypes)

@@ -3,8 +3,11 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from tagahead import wordvectors
+from tagahead.arrays import unit
 from tagahead.errors import BadInput
 from tagahead.pack import Pack
+from tagahead.space import learning, refiner
 from tagahead.space.index import PhotoIndex
 from tagahead.space.search import SHORTLIST, Searcher
 
@@ -103,3 +106,68 @@ def test_examples_count_even_for_a_word_too_rare_for_the_vocabulary(world):
     assert "formula" not in pack.vocabulary.index
     lists = others + [["formula", "tree"]] * 3
     assert found(world, pack, "Formula", lists, 3) == lists[-3:]
+
+
+def test_a_photo_near_every_word_does_not_lead_every_search(world):
+    lists = world.lists(60)
+    tags = [[f"{thing} {at}"] for thing in world.THINGS for at in "abcdefghij"]
+    corpus = world.corpus(tags, world.photos(world.lists(len(tags))))
+    wordy = 0.8 * world.looks["left"]
+    pack = Pack(
+        {
+            "vocabulary": corpus.vocabulary.to_arrays(),
+            "words": wordvectors.encode(unit(corpus.word_vectors + wordy)),
+        }
+    )
+    photos = world.photos([*lists, ["left"]])
+    search = Searcher(pack).parse("dog", lambda texts: unit(world.words(texts) + wordy))
+    assert (photos @ unit(world.words(["dog"])[0] + wordy)).argmax() == len(lists)
+    assert all("dog" in lists[row] for row in search.rank(PhotoIndex(photos), 5)[0])
+
+
+@pytest.fixture
+def choosy(world, monkeypatch):
+    """A pack with a tag that no direction finds, and one that has too few owners."""
+    monkeypatch.setattr(refiner, "STEPS", 500)
+    monkeypatch.setattr(learning, "FEWEST_TO_TEACH", 500)
+    looks = world.looks
+    looks |= {"right": -looks["left"], "up": looks["lighthouse"], "down": -looks["lighthouse"]}
+    corners = [["left", "up"], ["right", "down"], ["left", "down"], ["right", "up"]]
+    lists = [things + corners[at % 4] for at, things in enumerate(world.lists(400))]
+    tagged = [things[:2] + ["diagonal"] * (things[2:] in corners[:2]) for things in lists]
+    lists += [["okapi"]] * 4
+    tagged += [["formula one"]] * 4
+    return world.pack(world.corpus(tagged, world.photos(lists), min_owners=3))
+
+
+def test_the_network_scores_by_chance_so_that_several_words_must_all_fit(world, choosy, tmp_path):
+    choosy.save(tmp_path / "pack")
+    pack = Pack.load(tmp_path / "pack")
+    assert "refiner.mean" in pack.part("search")
+    wanted = [["dog", "sky", "left", "up"], ["dog", "boat", "right", "down"]] * 2
+    lists = [["dog", "sky", "left", "down"], ["boat", "sky", "left", "up"]] * 10 + wanted
+    assert sorted(found(world, pack, "dog, diagonal", lists, 4)) == sorted(wanted)
+    search = Searcher(pack).parse("dog", world.embed)
+    scores = search.rank(PhotoIndex(world.photos(lists)), len(lists))[1]
+    assert scores[13] > 1 > scores[14]
+
+
+def test_a_rare_tag_is_refined_on_the_prototypes_of_the_others(world, choosy):
+    part, picture = choosy.part("search"), choosy.part("picture")
+    assert "formula one" not in choosy.vocabulary.tags
+    assert np.array_equal(part["rare.steps"], picture["steps"])
+    assert Searcher(choosy).parse("formula one", world.embed).refine
+    lists = [*world.lists(50), ["okapi"], ["okapi", "sky"]]
+    assert sorted(found(world, choosy, "formula one", lists, 2)) == lists[-2:]
+
+
+def test_lessons_keep_every_tagged_photo_and_stand_for_all_the_others():
+    random = np.random.default_rng(0)
+    evidence = random.normal(size=(2, 1000, 60)).astype(np.float32)
+    relevant = np.zeros((1000, 60), bool)
+    relevant[:4, :50] = True
+    rows = refiner.lessons(evidence, relevant, random)
+    tagged = rows[:, -2] == 1
+    assert sorted(rows[tagged, 1]) == sorted(evidence[1][relevant])
+    assert len(rows) < 50 * 1000 / 5
+    assert rows[~tagged, -1].sum() / rows[tagged, -1].sum() == pytest.approx(996 / 4, rel=0.1)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -10,8 +11,8 @@ from tagahead.arrays import Array, Arrays
 from tagahead.errors import BadInput
 from tagahead.facts import Floats
 from tagahead.pack import Pack
-from tagahead.space import relevance
 from tagahead.space.index import PhotoIndex, Rows
+from tagahead.space.relevance import Relevance, fit_of, refined
 from tagahead.tags import identity, spelling, unique
 
 if TYPE_CHECKING:
@@ -21,8 +22,6 @@ Embed = Callable[[list[str]], Floats]
 
 SHORTLIST = 400
 """This many photos along a search's direction get its full score."""
-TEXT_SPREAD = 0.018
-"""The usual standard deviation, over photos, of the cosine with a text."""
 LONGEST_TAG = 4
 FILLERS = frozenset(["a", "an", "and", "at", "by", "in", "of", "on", "the", "with", "&"])
 _NEGATIONS = frozenset(["no", "not", "without", "except"])
@@ -30,7 +29,9 @@ _NEGATIONS = frozenset(["no", "not", "without", "except"])
 
 def fit(corpus: "Corpus") -> Arrays:
     """The pack's part "search"."""
-    return relevance.fit(corpus)
+    from tagahead.space import learning
+
+    return learning.fit(corpus)
 
 
 @dataclass
@@ -47,7 +48,7 @@ class Search:
     """
     Attributes:
         directions: Shape (terms, 768), in standard deviations from ``mean``, the usual photo.
-        refine: Better figures than the directions give, shape (photos, terms).
+        refine: From photos and their fits along the directions to better fits.
         tags: The learned tags found in the text.
         trust: The lowest of their average precisions on held-out training photos.
         note: ``trust`` in a sentence.
@@ -70,22 +71,22 @@ class Search:
         """
         is_plain = len(self.weights) == 1 and not self.refine
         most = count if is_plain else max(count, SHORTLIST)
-        rows, along = index.nearest(self.weights @ self.directions, most, among)
+        rows, along = index.nearest(self.weights @ self.directions, most, among, sure=count)
         if is_plain or not len(rows):
-            return rows, self._combined(along[:, None] - self.directions @ self.mean)
+            return rows, fit_of(along - self.directions[0] @ self.mean)
         photos = index.at(rows)
-        figures = np.vecdot(photos[:, None], self.directions) - self.directions @ self.mean
-        scores = self._combined(figures)
+        fits = fit_of(np.vecdot(photos[:, None], self.directions) - self.directions @ self.mean)
+        scores = self._combined(fits)
         if self.refine:
             head, tail = scores[:SHORTLIST], scores[SHORTLIST:]
-            head[:] = self._combined(self.refine(photos[:SHORTLIST], figures[:SHORTLIST]))
+            head[:] = self._combined(self.refine(photos[:SHORTLIST], fits[:SHORTLIST]))
             tail *= head.min() / tail.max(initial=head.min())
         order = np.argsort(-scores, kind="stable")[:count]
         return rows[order], scores[order]
 
-    def _combined(self, figures: Floats) -> Floats:
+    def _combined(self, fits: Floats) -> Floats:
         """A geometric mean, so that a photo must answer to every term."""
-        return np.exp(np.log(np.logaddexp(0, figures).clip(1e-30)) @ self.weights)
+        return np.exp(np.log(fits.clip(1e-30)) @ self.weights)
 
 
 class Searcher:
@@ -93,12 +94,8 @@ class Searcher:
 
     def __init__(self, pack: Pack):
         self._pack, self._part = pack, pack.part("search")
-        self._rows: dict[str, int] = {}
-        if self._part:
-            picture = pack.part("picture") if "words" in self._part else {}
-            self._model = relevance.Relevance(self._part, picture)
-            keys = pack.vocabulary.keys
-            self._rows = {keys[id]: row for row, id in enumerate(self._model.ids.tolist())}
+        self._model = Relevance(pack)
+        self._rows = self._model.rows
 
     def parse(self, text: str, embed: Embed) -> Search:
         return self.parse_all([text], embed)[0]
@@ -142,41 +139,29 @@ class Searcher:
         id, words = self._pack.vocabulary.index.get(identity(text)), self._pack.words
         return words.rows([id])[0] if words and id is not None and words.known[id] else None
 
-    def _direction(self, text: str, vector: Floats) -> Floats:
-        return (
-            self._model.corrected(identity(text), vector) if self._part else vector
-        ) / TEXT_SPREAD
-
     def _search(self, terms: list[Term], vectors: dict[str, Floats | None]) -> Search:
-        learned = [term for term in terms if term.row is not None]
-        others = [term for term in terms if term.row is None]
-        rows = np.array([term.row for term in learned], np.intp)
-        directions = [self._direction(term.text, np.asarray(vectors[term.text])) for term in others]
-        weights = np.array([term.weight for term in learned + others], np.float32)
+        sought = [
+            self._model.unlearned(identity(term.text), np.asarray(vectors[term.text]))
+            if term.row is None
+            else self._model.learned(term.row)
+            for term in terms
+        ]
+        directions = np.array([each.direction for each in sought], np.float32)
+        weights = np.array([term.weight for term in terms], np.float32)
         weights /= weights.sum()
-        if not learned:
+        refine = partial(refined, sought) if any(each.refiner for each in sought) else None
+        rows = np.array([term.row for term in terms if term.row is not None], np.intp)
+        if not len(rows):
             usual = self._pack.part("usual").get("photo", np.zeros_like(directions[0]))
             note = "Matched by meaning: the pack has too few tagged examples to say how well."
-            return Search(np.array(directions), weights, usual, None, [], None, note)
-        spreads = self._part["spreads"][rows]
-
-        def refine(photos: Floats, figures: Floats) -> Floats:
-            refined = self._model.refined(photos, rows) / spreads
-            return np.hstack([refined, figures[:, len(rows) :]])
-
-        return Search(
-            np.vstack([self._model.directions(rows) / spreads[:, None], *directions]),
-            weights,
-            self._model.mean,
-            refine if "words" in self._part else None,
-            [self._pack.vocabulary.tags[id] for id in self._model.ids[rows]],
-            *self._trust(rows),
-        )
+            return Search(directions, weights, usual, refine, [], None, note)
+        tags = [self._pack.vocabulary.tags[id] for id in self._part["ids"][rows]]
+        return Search(directions, weights, self._part["mean"], refine, tags, *self._trust(rows))
 
     def _trust(self, rows: Array) -> tuple[float | None, str]:
         """A search is as sure as its weakest tag."""
         row = rows[np.argmin(self._part["precision"][rows])]
-        tag = self._pack.vocabulary.tags[self._model.ids[row]]
+        tag = self._pack.vocabulary.tags[self._part["ids"][row]]
         photos, precision = self._part["photos"][row], float(self._part["precision"][row])
         examples = f"{photos:,} tagged photo{'s' * int(photos != 1)}"
         if np.isnan(precision):
