@@ -44,7 +44,9 @@ def test_several_words_must_all_fit(world, pack, text):
 
 
 def test_a_tag_that_is_ruled_out_is_not_searched_for(world, pack):
-    assert Searcher(pack).parse("beach without a dog", world.embed).tags == []
+    search = Searcher(pack).parse("beach without a dog", world.embed)
+    assert search.tags == []
+    assert "often overlooks" in search.note
 
 
 def test_a_batch_embeds_each_new_text_once(world, pack):

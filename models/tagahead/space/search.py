@@ -154,6 +154,8 @@ class Searcher:
         if not len(rows):
             usual = self._pack.part("usual").get("photo", np.zeros_like(directions[0]))
             note = "Matched by meaning: the pack has too few tagged examples to say how well."
+            if any(_NEGATIONS.intersection(term.text.casefold().split()) for term in terms):
+                note = "Matched by meaning, which often overlooks a word like “no” or “without”."
             return Search(directions, weights, usual, refine, [], None, note)
         tags = [self._pack.vocabulary.tags[id] for id in self._part["ids"][rows]]
         return Search(directions, weights, self._part["mean"], refine, tags, *self._trust(rows))
