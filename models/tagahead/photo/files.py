@@ -76,7 +76,7 @@ def _check_size(source: Source) -> None:
     except OSError as error:
         raise _unreadable(error) from error
     if isinstance(source, Path) and not source.is_file():
-        raise BadInput("not a file")
+        raise BadInput("not a file" + "; name the photos in this folder" * source.is_dir())
     if size == 0:
         raise BadInput("not an image: the file is empty")
     if size > limits.PHOTO_BYTES:

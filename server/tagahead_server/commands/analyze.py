@@ -18,6 +18,7 @@ from tagahead.settings import Settings
 from tagahead_server.commands.options import pack_option, settings_with
 
 SHOWN_NEAREST = 10
+FEW = 10
 
 
 @click.command()
@@ -37,7 +38,8 @@ def command(photos: tuple[str, ...], as_json: bool, method: str, pack: Path | No
     """
     pipeline = _pipeline(settings_with(pack), method)
     failed = False
-    for path in progress(photos, "analysing", "photos"):
+    # Each printed line redraws a bar, however short the work.
+    for path in progress(photos, "analysing", "photos") if len(photos) > FEW else photos:
         try:
             report = _report(path, pipeline.analyze(Path(path)))
         except BadInput as error:
@@ -78,6 +80,8 @@ def _report(path: str, facts: Facts) -> dict[str, Any]:
 def _as_text(report: dict[str, Any]) -> str:
     lines = [click.format_filename(report["path"])]
     for name, value in report.items():
+        if isinstance(value, float):
+            value = round(value, 5)
         if name != "path" and value not in (None, []):
             lines.append(f"  {name:<10} {', '.join(value) if isinstance(value, list) else value}")
     return "\n".join(lines)
