@@ -3,8 +3,9 @@
 import io
 import logging
 from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import replace
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 
 import numpy as np
@@ -25,10 +26,11 @@ from tagahead.ranking.ranker import Ranker
 from tagahead.ranking.traits import FLAGS, FOREIGN
 from tagahead.settings import STARTER_PACK, Settings
 from tagahead.signals.place import Place
-from tagahead.tags import search_form
+from tagahead.tags import identity, search_form
 from tagahead.training import train, words
+from tagahead.training.cases import GIVEN, Case, folds, projected
 from tagahead.training.encoding import with_photos
-from tagahead.training.examples import GIVEN, Examples, projected
+from tagahead.training.fitting import Cases
 from tagahead.words.lexicon import Lexicon, Trait
 
 SETS = {
@@ -54,6 +56,11 @@ OWNERS_A_FOLD = 60
 UNPICTURED = 0.35
 """The share of tags whose photos a fold hides, so that the blend learns to judge a tag by its
 word alone, as it must for most of the vocabulary."""
+ALWAYS_PICTURED = 150
+"""The commonest tags are never hidden, since no tag without photos is so common."""
+HIDDEN_KEPT = 0.6
+"""Hidden tags are ones that the photos' owners did use often, unlike those that they stand for.
+So only this share of their uses counts. It was chosen on Corel5k's training photos."""
 
 log = logging.getLogger(__name__)
 
@@ -129,6 +136,7 @@ def count(corpus: Corpus, described: dict[str, Arrays]) -> Pack:
 
 def hide_photos(corpus: Corpus) -> Corpus:
     hidden = np.random.default_rng(len(corpus)).random(len(corpus.tags)) < UNPICTURED
+    hidden[:ALWAYS_PICTURED] = False
     listed = corpus.listed.copy()
     rows = np.repeat(np.arange(len(corpus)), np.diff(listed.indptr))
     listed.data[hidden[listed.indices] & np.isin(rows, corpus.pictured)] = 0
@@ -136,8 +144,20 @@ def hide_photos(corpus: Corpus) -> Corpus:
     return replace(corpus, listed=listed)
 
 
-def simulate(examples: Examples, corpus: Corpus, ranker: Ranker, rows: Array) -> None:
-    random = np.random.default_rng(len(rows))
+def discounted(case: Case, random: np.random.Generator) -> Case:
+    """With fewer of the hidden tags wanted; see ``HIDDEN_KEPT``."""
+    pack, wanted = case.ranker.pack, []
+    for tag in case.wanted:
+        id = pack.vocabulary.index.get(key := identity(tag))
+        is_hidden = id is not None and id not in pack.part("picture")["tags"]
+        if not is_hidden or case.history.uses(key) or random.random() < HIDDEN_KEPT:
+            wanted.append(tag)
+    return replace(case, wanted=wanted)
+
+
+def simulate(
+    corpus: Corpus, ranker: Ranker, rows: Array, random: np.random.Generator
+) -> Iterator[Case]:
     simulation = Simulation(corpus, np.intersect1d(rows, corpus.pictured), len(rows))
     judged = train.judged_in(corpus, corpus.source[corpus.pictured[0]], ranker)
     for number in range(OWNERS_A_FOLD * 3):
@@ -149,17 +169,21 @@ def simulate(examples: Examples, corpus: Corpus, ranker: Ranker, rows: Array) ->
             if history.keys:
                 facts = projected(corpus.facts(shot.row), ranker.pack)
                 query = Query(tags[:given], facts, now=shot.entry.tagged)
-                examples.add(ranker, query, history, tags[given:], judged, random)
+                yield Case(ranker, query, history, tags[given:], judged)
             history.put(shot.entry)
 
 
-def gather(corpus: Corpus, described: dict[str, Arrays]) -> Examples:
-    examples = Examples()
-    folds = train.held_out(corpus, lambda rest: count(hide_photos(rest), described), FOLDS)
-    for ranker, rows in folds:
-        train.practise(examples, corpus, ranker, rows, QUERIES_A_FOLD)
-        simulate(examples, corpus, ranker, rows)
-    return examples
+def gather(corpus: Corpus, described: dict[str, Arrays]) -> Cases:
+    splits = islice(folds(corpus), FOLDS)
+    held = list(train.held_out(corpus, splits, lambda rest: count(hide_photos(rest), described)))
+
+    def cases(random: np.random.Generator) -> Iterator[Case]:
+        for ranker, rows in held:
+            real = train.practise(corpus, ranker, rows, QUERIES_A_FOLD, random)
+            for case in chain(real, simulate(corpus, ranker, rows, random)):
+                yield case if case.query.facts.embedding is None else discounted(case, random)
+
+    return cases
 
 
 def build(data: Path) -> None:

@@ -23,8 +23,8 @@ from tagahead.ranking.ranker import Ranker
 from tagahead.rows import Row
 from tagahead.settings import STARTER_PACK, Settings
 from tagahead.tags import identity
+from tagahead.training.cases import projected
 from tagahead.training.encoding import with_photos
-from tagahead.training.examples import projected
 
 OWNERS = 60
 UNRELATED = 0.6

@@ -21,11 +21,11 @@ from tagahead.rows import Row
 from tagahead.settings import Settings
 from tagahead.tags import identity
 from tagahead.vocabulary import UNSEEN, Vocabulary
-from tagahead.words.noise import is_noise
+from tagahead.words.noise import is_noise, without_app_tags
 
 MIN_OWNERS = 3
 CROWD = 10
-"""With fewer named owners than this, each distinct list of tags counts as one owner."""
+"""With fewer named owners than this, each distinct list of a person's counts as one owner."""
 log = logging.getLogger(__name__)
 
 
@@ -108,7 +108,7 @@ class Corpus:
         )
         keyed.sum_duplicates()
         keyed.data[:] = 1
-        owner = _owners(named if len(names) >= CROWD else np.full(len(images), -1), keyed)
+        owner = _owners(named, keyed, len(names) >= CROWD)
         owners = _owners_by_column(owner, keyed)
         min_owners = min_owners or (1 if 0 < len(names) < MIN_OWNERS else MIN_OWNERS)
         if vocabulary is None:
@@ -162,9 +162,19 @@ class Corpus:
         return matrix
 
     @cached_property
+    def votes(self) -> Array:
+        """By row. Each owner has one vote, split over their photos."""
+        return 1 / np.bincount(self.owner)[self.owner]
+
+    @property
+    def by_owner(self) -> sparse.csr_array:
+        """Owners × vocabulary: the share of the owner's photos that have the tag."""
+        owner = np.unique(self.owner, return_inverse=True)[1]
+        return sparse.csr_array((self.votes, (owner, np.arange(len(self))))) @ self.matrix
+
+    @cached_property
     def vocabulary(self) -> Vocabulary:
-        _, which, photos = np.unique(self.owner, return_inverse=True, return_counts=True)
-        share = (1 / photos[which]) @ self.matrix / (len(photos) + CROWD)
+        share = self.votes @ self.matrix / (self.votes.sum() + CROWD)
         share = np.where(share > 0, share, UNSEEN).astype(np.float32)
         owners = _owners_by_column(self.owner, self.matrix)
         return Vocabulary(self.tags, self.keys, self.matrix.sum(axis=0), owners, share)
@@ -199,7 +209,7 @@ def _columns(
     names: dict[str, int] = {}
     cells, starts, numbers, images = array("i"), array("q", [0]), array("d"), []
     for source, row in ((number, row) for number, rows in enumerate(sources) for row in rows):
-        for tag in row.tags:
+        for tag in without_app_tags(row.tags):
             if (id := spelling_ids.get(tag)) is None:
                 id = spelling_ids[tag] = -1 if is_noise(tag) else len(spellings)
                 spellings += [tag] * (id >= 0)
@@ -219,10 +229,11 @@ def _columns(
     return spellings, list(names), written, np.array(numbers).reshape(-1, 6).T.copy(), images
 
 
-def _owners(named: Array, keyed: sparse.csr_array) -> Array:
-    """Ids from 0 on: a row's named owner, or else its list of tags."""
+def _owners(named: Array, keyed: sparse.csr_array, is_crowd: bool) -> Array:
+    """Ids from 0 on: a row's named owner in a crowd, or else its owner's list of tags."""
     lists = keyed @ np.random.default_rng(0).integers(2**40, size=keyed.shape[1]).astype(float)
-    return np.unique(np.where(named >= 0, -1 - named, lists), return_inverse=True)[1]
+    voters = np.where((named >= 0) & is_crowd, -1 - named, lists + named + 1)
+    return np.unique(voters, return_inverse=True)[1]
 
 
 def _owners_by_column(owner: Array, matrix: sparse.csr_array) -> Array:

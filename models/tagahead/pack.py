@@ -8,15 +8,18 @@ from functools import cached_property
 from pathlib import Path
 
 import msgspec
+import numpy as np
 
 from tagahead import arrays
 from tagahead.arrays import Arrays
 from tagahead.completion import Completer
 from tagahead.errors import BadInput, Unreadable
+from tagahead.topics import Topics
+from tagahead.usage import Usage
 from tagahead.vocabulary import Vocabulary
 from tagahead.wordvectors import WordVectors
 
-FORMAT = 1
+FORMAT = 2
 MANIFEST = "pack.json"
 
 
@@ -38,6 +41,7 @@ class Pack:
         self._parts = dict(parts)
         self._folder: Path | None = None
         self._digests: dict[str, str] = {}
+        self._format = FORMAT
         self.credits = credits or []
 
     @classmethod
@@ -56,7 +60,7 @@ class Pack:
         except msgspec.DecodeError as error:
             raise Unreadable(f"{path} is damaged: {error}") from error
         pack = cls({}, manifest.credits)
-        pack._folder, pack._digests = folder, manifest.parts
+        pack._folder, pack._digests, pack._format = folder, manifest.parts, found
         return pack
 
     @property
@@ -71,7 +75,7 @@ class Pack:
             part = arrays.load(path)
             if _digest(path) != self._digests[name]:
                 raise Unreadable(f"{path} is damaged, or has changed since the pack was opened")
-            self._parts[name] = part
+            self._parts[name] = _widened(part) if (name, self._format) == ("blend", 1) else part
         return self._parts.get(name, {})
 
     def add(self, name: str, part: Arrays) -> None:
@@ -90,6 +94,14 @@ class Pack:
     @cached_property
     def words(self) -> WordVectors | None:
         return WordVectors(self.part("words")) if self.part("words") else None
+
+    @cached_property
+    def topics(self) -> Topics:
+        return Topics(self.part("topics"))
+
+    @cached_property
+    def usage(self) -> Usage:
+        return Usage(self.part("usage"))
 
     @cached_property
     def fingerprint(self) -> str:
@@ -127,6 +139,16 @@ def check_replaceable(folder: Path) -> None:
         own = {MANIFEST, *(f"{name}.npz" for name in Pack.load(folder).names)}
     if others := sorted({path.name for path in folder.iterdir()} - own):
         raise BadInput(f"{folder} holds {others[0]}, which is no part of a pack; name a new folder")
+
+
+def _widened(blend: Arrays) -> Arrays:
+    """Format 2 shows every network six more inputs, after the 13th. Format 1's ignore them."""
+    fillers = {"mean": 0, "scale": 1, "weights0": 0}
+    return blend | {
+        key: np.insert(values, [13] * 6, fillers[kind], axis=-1)
+        for key, values in blend.items()
+        if (kind := key.rpartition(".")[2]) in fillers
+    }
 
 
 def _digest(path: Path) -> str:

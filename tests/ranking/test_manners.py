@@ -11,7 +11,7 @@ def having(trait, found):
     return [tag for tag in found if trait & Lexicon.load().traits(identity(tag))]
 
 
-@pytest.mark.parametrize("key", ["asian", "muslim", "gay", "pregnant", "blonde"])
+@pytest.mark.parametrize("key", ["asian", "muslim", "gay", "pregnant", "blonde", "dead"])
 def test_pixels_alone_say_nothing_of_a_persons_background_or_body(suggest, picture_of, key):
     found = suggest(embedding=picture_of("woman", key), faces=1, limit=500)
     assert "woman" in found
@@ -51,11 +51,30 @@ def test_a_typed_place_or_a_landmark_is_evidence(suggest, picture_of):
     assert "Eiffel Tower" in suggest(embedding=picture_of("eiffel tower"))
 
 
+def test_a_picture_shows_no_two_places_far_apart(suggest, picture_of):
+    found = suggest(embedding=picture_of("eiffel tower", "golden gate bridge"), limit=50)
+    assert len({"Eiffel Tower", "Golden Gate Bridge"} & set(found)) == 1
+
+
+def test_an_island_is_not_iceland(suggest, picture_of):
+    assert "island" in suggest(embedding=picture_of("island"))
+
+
 def test_a_position_rules_other_towns_out(suggest):
     found = suggest(lat=43.467, lon=11.885, limit=30)
     assert {"Arezzo", "Tuscany", "Italy"} <= set(found)
     assert found["Arezzo"].facet == "where"
     assert not {"Rome", "Florence"} & set(found)
+
+
+def test_a_picture_does_not_move_a_photo_to_a_town_that_looks_alike(suggest, picture_of):
+    found = list(suggest(embedding=picture_of("firenze", "bell tower"), lat=43.467, lon=11.885))
+    assert found.index("Arezzo") < [*found, "Firenze"].index("Firenze")
+
+
+def test_one_old_photo_hardly_lowers_other_tags(suggest):
+    history = History([Entry("1", ["Zorblatt", "scan"], 0)])
+    assert suggest("beach", history=history)["sand"].score > 0.7 * suggest("beach")["sand"].score
 
 
 def test_near_duplicates_sink(suggest):

@@ -26,8 +26,8 @@ def rank_of(tag, found):
 
 @pytest.mark.parametrize("name", SIGNALS)
 def test_contract(ranker, picture_of, name):
-    if name == "peers":  # Only a private pack has rows.
-        rows = [Row(0, ["sea", "sand"], owner="me")]
+    if name in ("peers", "locals"):  # Only a private pack has rows.
+        rows = [Row(0, ["sea", "sand"], owner="me", lat=48.86, lon=2.35)]
         ranker = Ranker(train(Corpus.of([rows * 2 + [Row(n, [str(n)]) for n in range(30)]])))
     signal = ranker.signals[name]
     assert signal.evidence(Ask(Query(), History(), ranker.pack)) is None
@@ -92,6 +92,18 @@ def test_a_position_names_its_town_and_country(suggest, lat, lon, names):
     found = suggest(lat=lat, lon=lon, limit=5)
     assert names <= set(found)
     assert all(found[name].reasons == ["where it was taken"] for name in names)
+
+
+def test_a_picture_does_not_talk_down_the_place_where_it_was_taken(suggest, picture_of):
+    where = {"lat": -1.286, "lon": 36.817}
+    seen = suggest(embedding=picture_of("dahlia"), **where)
+    assert {"Nairobi", "dahlia"} <= set(seen)
+    assert seen["Nairobi"].score > suggest(**where)["Nairobi"].score / 2
+
+
+def test_a_village_nearby_completes_though_no_pack_has_it(suggest):
+    assert "Bennwihr" not in suggest(prefix="benn")
+    assert suggest(prefix="benn", lat=48.167, lon=7.298)["Bennwihr"].facet == "where"
 
 
 def test_the_pages_words(suggest):

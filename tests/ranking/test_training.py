@@ -1,12 +1,22 @@
 import json
 import random
+from datetime import datetime, timedelta
 
 import pytest
 from click.testing import CliRunner
 from sklearn.datasets import load_sample_images
 
+from tagahead.corpus import Corpus
 from tagahead.errors import Unreadable
+from tagahead.facts import Facts
+from tagahead.history import History
 from tagahead.pack import Pack
+from tagahead.query import Query
+from tagahead.ranking.ranker import Ranker
+from tagahead.rows import Row
+from tagahead.settings import Settings
+from tagahead.training.encoding import encode
+from tagahead.training.train import train
 from tagahead_server.cli import main
 
 TOPICS = [
@@ -72,6 +82,57 @@ def test_it_learns_tags_places_and_owners(pack, tmp_path):
     assert "Plot 5" in by_owner[:2]
     assert by_prefix[0] == "vexkin"
     assert not [tag for tag in by_tag + by_place if tag.startswith("Plot")]
+
+
+def test_ordinary_words_complete_only_where_the_pack_has_nothing(pack):
+    ranker, history = Ranker(Pack.load(pack)), History()
+
+    def complete(prefix, *tags):
+        return [each.tag for each in ranker.rank(Query(list(tags)), history).top(prefix, 10)]
+
+    assert complete("lighth")[0] == complete("lihgth")[0] == "lighthouse"
+    assert set(complete("vex")) == set(TOPICS[2])
+    assert "lighthouse" not in complete("lighth", "Light House")
+    history.block("lighthouse")
+    assert "lighthouse" not in complete("lighth")
+
+
+def test_a_small_teams_tag_counts_each_person_who_uses_it():
+    rows = [Row(n, ["canal", "lock"], owner=name) for n, name in enumerate("abcab")]
+    assert Corpus.of([[*rows, Row(9, ["weir"], owner="a")]]).tags == ["canal", "lock"]
+
+
+def test_a_pack_of_a_few_tags_is_unsure_of_a_photo_that_shows_none(picture_of):
+    rows = [Row(n, ["bread", f"loaf {n % 3}"], owner="me") for n in range(9)]
+    ranker = Ranker(train(encode(Corpus.of([rows]), Settings.from_env(), print)))
+
+    def bread(*shown):
+        facts = Facts(embedding=picture_of(*shown) if shown else None)
+        return ranker.rank(Query([], facts)).chances[ranker.pack.vocabulary.index["bread"]]
+
+    assert bread("submarine") < bread() < bread("bread")
+
+
+def test_what_instagram_added_is_dropped_but_a_real_square_stays():
+    rows = [Row(1, ["square", "Valencia", "instagramapp", "dog"]), Row(2, ["square", "Valencia"])]
+    corpus = Corpus.of([rows], min_owners=1)
+    assert [corpus.tags_of(row) for row in (0, 1)] == [["dog"], ["square", "Valencia"]]
+
+
+def test_a_tag_that_has_gone_out_of_use_sinks():
+    """Each tag has as many owners as any other, and is in use for a third of the time."""
+    draw, days = random.Random(0), 1500
+    rows = [
+        Row(
+            day,
+            [f"fad{draw.randrange(day // 50, day // 50 + 10)}x" for _ in range(4)],
+            owner=f"owner{day}",
+            uploaded=datetime(2015, 1, 1) + timedelta(days=day),
+        )
+        for day in range(days)
+    ]
+    found = Ranker(train(Corpus.of([rows]))).rank(Query()).top("fad", 5)
+    assert min(int(each.tag[3:-1]) for each in found) >= 25
 
 
 def test_a_batch_learns_nothing_from_its_queries(pack, tmp_path):

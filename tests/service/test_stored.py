@@ -35,9 +35,10 @@ def old_database(home):
     return home / "tagahead.db"
 
 
-def test_the_first_releases_database_and_pack_still_serve(tmp_path):
+@pytest.mark.parametrize("pack", ["pack-1", "pack-2"])
+def test_the_first_database_and_each_format_of_pack_still_serve(tmp_path, pack):
     old_database(tmp_path / "home")
-    args = ["--workers", 0, "--pack", STORED / "pack-1"]
+    args = ["--workers", 0, "--pack", STORED / pack]
     with Server(tmp_path / "home", args=args) as server, Client(server, TOKEN) as client:
         assert {"boat", "東京"} <= set(client.tags(tags=["harbour"]))
         assert client.tags(prefix="st j") == ["St. John's"]

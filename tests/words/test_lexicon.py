@@ -127,7 +127,7 @@ def test_the_hierarchy(lexicon):
 
 
 def test_no_person_is_filed_under_animals(lexicon):
-    people = {*lexicon.person_words, *keys("human, Arab, Homo sapiens, queen")}
+    people = {*lexicon.having(Trait.PERSON), *keys("human, Arab, Homo sapiens, queen")}
     assert [key for key in people if "animal" in lexicon.broader(key)] == []
 
 

@@ -19,7 +19,7 @@ from tagahead.progress import progress
 from tagahead.query import Query
 from tagahead.ranking.ranker import Ranker
 from tagahead.tags import identity, unique
-from tagahead.training.examples import projected
+from tagahead.training.cases import projected
 
 GIVEN = range(5)
 SHOWN = 5

@@ -16,19 +16,24 @@ from tagahead.facts import Floats
 REACH = 6
 """An input counts as at most this many standard deviations from its mean in training."""
 STATED_LIFT = 1.5
+ANY_SHARE = 1e-9, 1.0
 
 
 def log_odds(chance: Array) -> Floats:
     return np.log(chance / (1 - chance))
 
 
-def inputs(odds: Floats, common: Floats, features: Floats, least_share: float) -> Floats:
+def chance(odds: Array) -> Floats:
+    return 1 / (1 + np.exp(-odds.clip(-30, 30)))
+
+
+def inputs(odds: Floats, common: Floats, features: Floats, shares: tuple[float, float]) -> Floats:
     """Shape (inputs, candidates). ``common`` starts with the prior log-odds.
 
-    A tag rarer than ``least_share`` is shown as if it had that share, and so gets the correction
-    of such a tag on top of its own lower odds.
+    A tag's share is shown as within ``shares``, so a rarer or commoner one gets the correction of
+    a tag at that bound, on top of its own odds.
     """
-    prior, gain = np.maximum(common[0], np.log(least_share)), odds - common[0]
+    prior, gain = common[0].clip(*np.log(shares)), odds - common[0]
     return np.concatenate([[prior + gain, gain, prior], common[1:], features], dtype=np.float32)
 
 
@@ -59,7 +64,10 @@ class Network:
     biases: list[Floats]
 
     def standardize(self, inputs: Floats) -> Floats:
-        return ((inputs - self.mean[:, None]) / self.scale[:, None]).clip(-REACH, REACH)
+        """Inputs that were added after the network was fitted come last, and are left out."""
+        return ((inputs[: len(self.mean)] - self.mean[:, None]) / self.scale[:, None]).clip(
+            -REACH, REACH
+        )
 
     def layers(self, standardized: Floats) -> list[Floats]:
         """The input and each layer's output, each of shape (units, candidates)."""

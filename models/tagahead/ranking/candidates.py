@@ -24,6 +24,7 @@ class Candidates:
     """
     Attributes:
         pool: The ids asked for, then any stand-ins.
+        standing_in: Which are the stand-ins.
         traits: Shape (4, pool); see ``ranking.traits``.
         other_year: Which tags date a photo to a year that is not this one's.
         common: Shape (features, pool), the prior log-odds first.
@@ -35,6 +36,7 @@ class Candidates:
         prior = np.where(inside, ask.vocabulary.share.take(ids, mode="clip"), np.float32(UNSEEN))
         all_ids = np.concatenate([ids, ask.size + np.arange(len(shares))])
         self.pool = Pool(all_ids, np.concatenate([prior, shares]), ask.size + len(shares))
+        self.standing_in = all_ids >= ask.size
         self.traits = traits.of(ask, all_ids)
         year = ask.facts.taken.year if ask.facts.taken else time.gmtime(ask.now).tm_year
         self.other_year = (self.traits[YEAR] > 0) & (self.traits[YEAR] != year)
@@ -49,6 +51,7 @@ class Candidates:
             self.traits[YEAR] == year,
             self.other_year,
             np.log1p(min(len(ask.tags), 12)),
+            *ask.pack.usage.of(all_ids, ask.now),
         ]
         self.common: Floats = blend.stack(features, len(self.pool))
 

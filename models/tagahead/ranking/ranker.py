@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Collection
 from datetime import datetime
-from functools import cached_property
+from functools import partial
 from typing import Literal
 
 import numpy as np
@@ -15,9 +15,12 @@ from tagahead.facts import Facts, Floats
 from tagahead.history import Entry, History
 from tagahead.pack import Pack
 from tagahead.query import Query
-from tagahead.ranking import blend, manners
+from tagahead.ranking import blend, manners, review, wishes
 from tagahead.ranking.candidates import GROUP_OF_FACET, STAND_IN_SHARES, Candidates
+from tagahead.ranking.plain import Plain
 from tagahead.ranking.ranking import Description, Ranking
+from tagahead.ranking.shortlist import shortlist
+from tagahead.ranking.spare import Spare
 from tagahead.ranking.tally import Tally
 from tagahead.ranking.traits import FACET, Traits
 from tagahead.signals.base import Ask, Evidence, Signal
@@ -41,7 +44,7 @@ class Ranker:
         self, pack: Pack, method: Method = "default", without: Collection[str] = ()
     ) -> None:
         self.pack, self.traits = pack, Traits(pack)
-        self._networks = blend.from_arrays(pack.part("blend"))
+        self.networks = blend.from_arrays(pack.part("blend"))
         self._paper = None
         if method == "paper":
             from tagahead.papers.cooccurrence import PaperMethod
@@ -52,6 +55,7 @@ class Ranker:
         if unknown := [name for name in without if name not in choices]:
             raise BadInput(f"{unknown[0]} can't be left out; choose from {', '.join(choices)}")
         self.signals = {name: s for name, s in signals.items() if name not in without}
+        self._plain, self._spare = Plain(pack), Spare(pack)
         self.popular = best(pack.vocabulary.share, POPULAR)
 
     def warm(self) -> None:
@@ -59,8 +63,9 @@ class Ranker:
         embedding = np.full(768, 768**-0.5, np.float32)
         facts = Facts(datetime.now(), 0.0, 0.0, embedding=embedding, faces=0)
         history = History([Entry("", ["a word of one's own"], 0, embedding=embedding)])
-        self.rank(Query(self.pack.vocabulary.tags[:1], facts), history).top("word", 1)
-        self.pack.completer.gaps  # noqa: B018
+        ranking = self.rank(Query(self.pack.vocabulary.tags[:1], facts), history)
+        for prefix in ("", "qzxq"):
+            ranking.top(prefix, 1)
 
     def gather(self, ask: Ask) -> dict[str, Evidence]:
         found = {}
@@ -70,34 +75,46 @@ class Ranker:
                     found[name] = evidence
         return found
 
+    def weigh(self, ask: Ask, evidence: dict[str, Evidence]) -> tuple[Candidates, Tally]:
+        """Every tag that a signal speaks for, and the sum of the learned signals on each."""
+        nominated = np.zeros(ask.size, bool)
+        aliased = np.array([ask.id_of(tag) for tag in ask.history.aliases.values()], np.intp)
+        for nominees in (self.popular, aliased, *(each.nominees for each in evidence.values())):
+            nominated[nominees] = True
+        candidates = Candidates(ask, np.flatnonzero(nominated), self.traits, stand_ins=True)
+        tally = Tally(ask, candidates)
+        self._add(tally, evidence, learned=True)
+        return candidates, tally
+
+    def _add(self, tally: Tally, evidence: dict[str, Evidence], learned: bool) -> None:
+        for name, found in evidence.items():
+            if (signal := self.signals[name]).learned == learned:
+                with plugins.guarded(name, signal):
+                    tally.add(signal, found, self.networks.get(name))
+
     def rank(self, query: Query, history: History | None = None) -> Ranking:
         ask = Ask(query, history or History(), self.pack)
         given = self.traits.of(ask, np.array(ask.given, np.intp))
         if self._paper:
             return self._by_paper(ask, given, self._paper.scores(query))
         evidence = self.gather(ask)
-        nominated = np.zeros(ask.size, bool)
-        aliased = np.array([ask.id_of(tag) for tag in ask.history.aliases.values()], np.intp)
-        for nominees in (self.popular, aliased, *(each.nominees for each in evidence.values())):
-            nominated[nominees] = True
-        ids = np.flatnonzero(nominated)
-        candidates = Candidates(ask, ids, self.traits, stand_ins=True)
-        tally = Tally(ask, candidates)
-        for name, found in evidence.items():
-            with plugins.guarded(name, self.signals[name]):
-                tally.add(self.signals[name], found, self._networks.get(name))
+        candidates, tally = self.weigh(ask, evidence)
+        if network := self.networks.get(review.NAME):
+            tally.learned_odds = tally.learned_odds + network(review.inputs(ask, candidates, tally))
+        self._add(tally, evidence, learned=False)
+        ids = candidates.pool.ids[~candidates.standing_in]
         chance, unprompted = manners.judge(ask, candidates, given, tally)
 
         chances, offered = np.zeros((2, ask.size), np.float32)
         rest = np.minimum(chance[len(ids) :] / STAND_IN_SHARES, 1)
-        chances[: len(ask.vocabulary)] = self._mentionable * rest[self._stand_in]
+        chances[: len(ask.vocabulary)] = self._plain.chances * rest[self._plain.stand_in]
         chances[ids], offered[ids] = chance[: len(ids)], unprompted[: len(ids)]
-        manners.apply_wishes(ask, chances, offered)
-        order, scores = manners.shortlist(
+        wishes.apply(ask, chances, offered)
+        order, scores = shortlist(
             ask, candidates, given, offered[ids], tally, self.pack.part("alike")
         )
-        shortlist = list(zip(ids[order].tolist(), scores.tolist(), strict=True))
-        return self._ranking(ask, given, chances.copy(), shortlist, tally.reasons(), ids)
+        listed = list(zip(ids[order].tolist(), scores.tolist(), strict=True))
+        return self._ranking(ask, given, chances.copy(), listed, tally.reasons(), ids)
 
     def _by_paper(self, ask: Ask, given: Array, scores: Array) -> Ranking:
         """The first paper's scores as they are, with popularity to break ties."""
@@ -105,10 +122,10 @@ class Ranker:
         chances[: len(scores)] = scores / max(scores.max(), 1e-9) + 1e-4 * ask.vocabulary.share
         chances[ask.given] = 0
         top = [id for id in best(chances, 1000).tolist() if chances[id]]
-        shortlist = [(id, min(float(chances[id]), 1.0)) for id in top]
+        listed = [(id, min(float(chances[id]), 1.0)) for id in top]
         every = np.arange(ask.size)
         return self._ranking(
-            ask, given, chances, shortlist, lambda id: ["by the paper's score"], every
+            ask, given, chances, listed, lambda id: ["by the paper's score"], every
         )
 
     def _ranking(
@@ -116,7 +133,7 @@ class Ranker:
         ask: Ask,
         given: Array,
         chances: Floats,
-        shortlist: list[tuple[int, float]],
+        listed: list[tuple[int, float]],
         reasons: Callable[[int], list[str]],
         explained: Array,
     ) -> Ranking:
@@ -133,27 +150,15 @@ class Ranker:
         special = np.zeros(ask.size, bool)
         special[len(ask.vocabulary) :] = special[explained] = True
         special[ask.own_ids] = special[list(ask.groups)] = True
-        marks, tags, groups = special.tobytes(), ask.vocabulary.tags, self._groups
+        marks, plainly = special.tobytes(), self._plain.describe
 
         def describe(id: int) -> Description:
             if not marks[id]:  # Most completions are tags of the pack that no signal spoke for.
-                return tags[id], groups[id], []
+                return plainly(id)
             return ask.spelling_of(id), self.traits.group(ask, id), reasons(id)
 
         present = {GROUPS[group] for group in GROUP_OF_FACET[given[FACET]]}
         lacking = [group for group in GROUPS if group not in present]
         ask.forget_table()
-        return Ranking(chances, shortlist, completers, describe, lacking)
-
-    @cached_property
-    def _groups(self) -> list[str]:
-        facets = self.pack.part("traits")["table"][:, FACET]
-        return np.array(GROUPS, object)[GROUP_OF_FACET[facets]].tolist()
-
-    @cached_property
-    def _stand_in(self) -> Array:
-        return STAND_IN_SHARES[:-1].searchsorted(self.pack.vocabulary.share)
-
-    @cached_property
-    def _mentionable(self) -> Floats:
-        return self.pack.vocabulary.share * manners.mentionable(self.pack.part("traits")["table"].T)
+        spare = None if self._paper else partial(self._spare.top, ask)
+        return Ranking(chances, listed, completers, describe, lacking, spare)

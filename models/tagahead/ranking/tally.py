@@ -23,31 +23,32 @@ class Tally:
     """Every array is by candidate.
 
     Attributes:
+        learned_odds: The sum so far, without what was promised.
         pixels, personal: The sums of the corrections that go by the picture, and by the history.
         own: The person has used it.
         stated, promised: A signal names it outright, or promises it a least chance.
-        words, place: A signal with that basis gives a reason for it.
+        hinted, place: A signal that goes by words, or by the place, gives a reason for it.
+        words: Such a reason from words is convincing.
         elsewhere: The person uses it for a subject that this photo doesn't show.
     """
 
     def __init__(self, ask: Ask, candidates: Candidates) -> None:
         self._candidates, size = candidates, len(candidates.pool)
-        self._odds = candidates.common[0]
+        self.learned_odds = candidates.common[0]
         self._least = np.full(size, -np.inf, np.float32)
         self._said: list[tuple[Array, Array, Sequence[str]]] = []
         self.pixels, self.personal = np.zeros((2, size), np.float32)
-        self.stated, self.promised, self.words, self.place, self.elsewhere = np.zeros(
-            (5, size), bool
-        )
+        self.stated, self.promised, self.elsewhere = np.zeros((3, size), bool)
+        self.hinted, self.words, self.place = np.zeros((3, size), bool)
         self.own = candidates.pool.spread(ask.own_ids[ask.table.used], 1) > 0
 
     @property
     def odds(self) -> Floats:
-        return np.maximum(self._odds, self._least)
+        return np.maximum(self.learned_odds, self._least)
 
     @property
     def odds_of_a_stranger(self) -> Floats:
-        return self._odds - self.personal
+        return self.learned_odds - self.personal
 
     def add(self, signal: Signal, evidence: Evidence, network: Network | None) -> None:
         """A learned signal without a network says nothing."""
@@ -55,16 +56,20 @@ class Tally:
         columns, causes = evidence.look(pool)
         features = blend.stack(columns, len(pool))
         if not signal.learned:
-            correction = blend.stated(self._odds, features[0])
+            correction = blend.stated(self.learned_odds, features[0])
         elif network:
-            inputs = blend.inputs(self._odds, common, features, signal.least_share)
+            inputs = blend.inputs(self.learned_odds, common, features, signal.shares)
             correction = network(inputs, len(features) * signal.only_lifts)
         else:
             return
         if not np.isfinite(correction).all():
             raise ValueError("its evidence is not a number")
         correction[causes == NO_OPINION] = 0
-        self._odds = self._odds + correction
+        correction[correction < 0] *= evidence.weight
+        if signal.basis == "pixels" and not signal.personal:
+            # No photo looks like its town, and no set with pixels has positions to teach that.
+            correction[self.place & self.promised & (correction < 0)] = 0
+        self.learned_odds = self.learned_odds + correction
         weights = np.where(correction > WORTH_SAYING, correction, 0)
         if signal.basis == "pixels":
             self.pixels += correction
@@ -75,7 +80,7 @@ class Tally:
             promised = blend.log_odds(np.maximum(pool.spread(*evidence.promised), 1e-12))
             self.promised |= pool.spread(evidence.promised[0], 1) > 0
             self._least = np.maximum(self._least, promised)
-            weights = np.maximum(weights, promised > self._odds - 1)
+            weights = np.maximum(weights, promised > self.learned_odds - 1)
         if evidence.elsewhere is not None:
             self.elsewhere |= pool.spread(evidence.elsewhere, 1) > 0
         weights[causes < 0] = 0
@@ -84,6 +89,7 @@ class Tally:
         if signal.basis == "place":
             self.place |= weights > 0
         elif signal.basis == "words":
+            self.hinted |= weights > 0
             self.words |= weights > CONVINCING
             self.stated |= (weights > 0) & (not signal.learned)
         self._said.append((weights, causes, evidence.reasons))

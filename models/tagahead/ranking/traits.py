@@ -3,6 +3,7 @@
 import re
 import zlib
 from collections.abc import Sequence
+from functools import lru_cache
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -40,6 +41,11 @@ def describe(tags: Sequence[str], vectors: Array | None = None) -> Array:
     return np.array(rows, np.int32).reshape(-1, 4)
 
 
+@lru_cache(maxsize=4096)
+def _described(tag: str) -> Array:
+    return describe([tag])
+
+
 class Traits:
     """A pack holds its own tags' rows; a person's other tags are described once."""
 
@@ -52,7 +58,9 @@ class Traits:
         table, size = self._pack.part("traits")["table"], len(ask.vocabulary)
         rows = table.take(ids, axis=0, mode="clip")
         if len(others := np.flatnonzero(ids >= size)):
-            beyond = np.concatenate([self._of_own(ask), describe(ask.added), [[0, 0, -1, 0]]])
+            beyond = np.concatenate(
+                [self._of_own(ask), *map(_described, ask.added), [[0, 0, -1, 0]]]
+            )
             rows[others] = beyond.take(ids[others] - size, axis=0, mode="clip")
         return rows.T
 

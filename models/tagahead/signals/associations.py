@@ -134,7 +134,7 @@ class Associations:
 
 def strongest(ids: Array, values: Array, count: int) -> tuple[Array, Array]:
     """The ``count`` ids whose values add up highest, best first, and those sums."""
-    distinct, which = np.unique(ids, return_inverse=True)
-    sums = np.bincount(which, values, len(distinct))
-    top = best(sums, count)
-    return distinct[top], sums[top]
+    sums = np.bincount(ids, values)
+    distinct = np.flatnonzero(sums > 0)
+    top = distinct[best(sums[distinct], count)]
+    return top, sums[top]

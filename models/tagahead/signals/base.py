@@ -14,6 +14,7 @@ from tagahead.facts import Floats
 from tagahead.history import History
 from tagahead.pack import Pack
 from tagahead.query import Query
+from tagahead.ranking.blend import ANY_SHARE
 from tagahead.table import Table
 from tagahead.tags import identity, unique
 
@@ -35,7 +36,7 @@ class Ask:
     def __init__(self, query: Query, history: History, pack: Pack) -> None:
         self.query, self.facts, self.history = query, query.facts, history
         self.now = time.time() if query.now is None else query.now
-        self.vocabulary = pack.vocabulary
+        self.pack, self.vocabulary = pack, pack.vocabulary
         self.own_ids = history.ids_in(pack.vocabulary)
         self.first_added = len(pack.vocabulary) + len(self.own_ids)
         self.added: list[str] = []
@@ -48,6 +49,13 @@ class Ask:
     def table(self) -> Table:
         """The person's history without this photo."""
         return self.history.table(without=self.query.entry)
+
+    @cached_property
+    def favourites(self) -> tuple[Array, Array]:
+        """Ids of the person's tags, and the root of the share of their photos that has each."""
+        table = self.table
+        uses = np.diff(table.starts, append=len(table.tags))
+        return self.own_ids[table.used], np.sqrt(uses / max(len(table.photos), 1))
 
     def forget_table(self) -> None:
         """A ranking outlives the query's work, and must not hold a copy of the whole history."""
@@ -145,6 +153,7 @@ class Evidence:
         promised: Ids, and the least chance that each gets whatever the blend makes of it. Only
             the person's own photos can lower it.
         elsewhere: Ids of the person's tags that belong to a subject which this photo doesn't show.
+        weight: How much of a correction against a tag counts, where there is little to go by.
     """
 
     nominees: Array
@@ -152,6 +161,7 @@ class Evidence:
     reasons: Sequence[str]
     promised: tuple[Array | list[int], Array | float] | None = None
     elsewhere: Array | None = None
+    weight: float = 1
 
     @classmethod
     def stated(cls, ask: Ask, chances: Mapping[str, tuple[float, str]]) -> "Evidence | None":
@@ -179,7 +189,7 @@ class Signal:
         only_lifts: Features of zero mean no change. Else its network may learn that photos which
             have a date, say, are tagged otherwise, when only the sets that have dates are.
         order: Where it comes in the blend; each signal corrects the sum of those before it.
-        least_share: Rarer tags are judged as if they were this common; see ``blend.inputs``.
+        shares: Rarer or commoner tags are judged as if at these bounds; see ``blend.inputs``.
     """
 
     learned: ClassVar[bool] = False
@@ -187,7 +197,7 @@ class Signal:
     personal: ClassVar[bool] = False
     only_lifts: ClassVar[bool] = False
     order: ClassVar[int] = 100
-    least_share: ClassVar[float] = 1e-9
+    shares: tuple[float, float] = ANY_SHARE
 
     def __init__(self, pack: Pack) -> None:
         self.pack = pack

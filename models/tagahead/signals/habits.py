@@ -14,6 +14,8 @@ from tagahead.words.lexicon import Trait
 MINUTE, HOUR, DAY = 60, 3600, 86400
 MOST_GIVEN = 5
 PROMISED = 0.25
+THIN = 5
+"""A history of this many days counts half against the tags that it lacks."""
 FAR = 20_000.0
 """Kilometres to a photo whose place is unknown."""
 
@@ -69,6 +71,7 @@ class Habits(Signal):
     def __init__(self, pack: Pack) -> None:
         super().__init__(pack)
         self._with = Associations(pack.part("together"))
+        self._knows_owners = "owners" in pack.names
 
     def evidence(self, ask: Ask) -> Evidence | None:
         table = ask.table
@@ -140,11 +143,13 @@ class Habits(Signal):
         ]
         ids = ask.own_ids[table.used]
         taste, manner = self._style(ids, shares[0] + shares[9])
+        topical = self.pack.topics.cosines(ids, np.sqrt(shares[0] + shares[9]))
 
         def look(pool: Pool) -> Look:
             features = [pool.spread(ids, 1), *(pool.spread(ids, values) for values in by_tag)]
             features.append(np.log(pool.total(*taste) / pool.prior + 0.1))
-            return [*features, *overall, *manner], pool.spread(ids, causes, NO_REASON)
+            said = pool.spread(ids, causes, NO_REASON)
+            return [*features, *overall, *manner, pool.pick(topical)], said
 
         reasons = _REASONS + [f"you often use it with {tag}" for tag in tags]
         # Someone who has never repeated a tag yet should still be offered these.
@@ -154,7 +159,10 @@ class Habits(Signal):
         promised = PROMISED * np.max(
             [latest, shares[3], shares[5], paired.max(axis=0) ** 2], axis=0
         )
-        return Evidence(ids[best(np.sum(shares, axis=0), len(ids))], look, reasons, (ids, promised))
+        # The starter pack's owners of few photos tag sparsely; that is no reason to doubt others.
+        weight = 1 if self._knows_owners else masses[0] / (masses[0] + THIN)
+        nominees = ids[best(np.sum(shares, axis=0), len(ids))]
+        return Evidence(nominees, look, reasons, (ids, promised), weight=weight)
 
     def _style(self, ids: Array, shares: Array) -> tuple[tuple[Array, Array], list[float]]:
         """What others tag beside this person's favourites, and how this person tags.

@@ -8,6 +8,7 @@ from tagahead.arrays import best
 from tagahead.facts import Floats
 from tagahead.history import seconds
 from tagahead.signals.base import NO_REASON, Ask, Evidence, Look, Pool, Signal
+from tagahead.signals.picture import promised_by_twins
 
 SHARPNESS = (6, 20)
 """A photo's weight is exp(sharpness × cosine)."""
@@ -70,5 +71,6 @@ class Lookalike(Signal):
         gaps = np.nan_to_num(np.abs(table.taken - seconds(ask.facts.taken)), nan=np.inf)
         unlike = (count >= 3) & (kinship > ONE_SUBJECT) & (closest < kinship * UNLIKE)
         elsewhere = ids[unlike & (closest < SAME_SUBJECT) & (table.least(gaps) > OUTING)]
+        promised = promised_by_twins(ids, shares[1], closest.max())
         reasons = ["on a photo of yours like this one"]
-        return Evidence(ids[best(shares[0], len(ids))], look, reasons, elsewhere=elsewhere)
+        return Evidence(ids[best(shares[0], len(ids))], look, reasons, promised, elsewhere)

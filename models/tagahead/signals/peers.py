@@ -15,6 +15,7 @@ from tagahead.owners import DAY, in_order
 from tagahead.pack import Pack
 from tagahead.signals.associations import strongest
 from tagahead.signals.base import NO_REASON, Ask, Evidence, Look, Pool, Signal
+from tagahead.sphere import km_from, on_sphere
 from tagahead.tags import identity
 
 if TYPE_CHECKING:
@@ -30,16 +31,9 @@ def _hashes(keys: list[str]) -> Array:
     return np.array([zlib.crc32(key.encode()) for key in keys], np.int64)
 
 
-def _on_sphere(lat: Array, lon: Array) -> Array:
-    """Shape (3, points), in kilometres from the earth's centre."""
-    north, east = np.radians(lat), np.radians(lon)
-    ring = np.cos(north)
-    return 6371 * np.array([ring * np.cos(east), ring * np.sin(east), np.sin(north)], np.float32)
-
-
 class Peers(Signal):
     learned = True
-    order = 55
+    order = 64
 
     def __init__(self, pack: Pack) -> None:
         super().__init__(pack)
@@ -74,7 +68,7 @@ class Peers(Signal):
             "owner": corpus.owner[rows].astype(np.int32),
             "tagged": tagged[rows],
             "taken": corpus.taken[rows],
-            "where": np.nan_to_num(_on_sphere(corpus.lat[rows], corpus.lon[rows])),
+            "where": np.nan_to_num(on_sphere(corpus.lat[rows], corpus.lon[rows])),
         }
 
     def evidence(self, ask: Ask) -> Evidence | None:
@@ -85,8 +79,8 @@ class Peers(Signal):
         shared, count, possible = self._overlap(ask.tags[-MOST_GIVEN:])
         near = np.zeros(size, np.float32)
         if facts.lat is not None and facts.lon is not None:
-            offsets = part["where"] - _on_sphere(np.array([facts.lat]), np.array([facts.lon]))
-            near = 5 - np.log1p(np.einsum("ij,ij->j", offsets, offsets) / 4).clip(max=10) / 2
+            km = km_from(part["where"], facts.lat, facts.lon)
+            near = 5 - np.log1p(km**2 / 4).clip(max=10) / 2
         rows = np.flatnonzero((count > 0) | (near > 1))
         if not len(rows):
             return None

@@ -10,6 +10,7 @@ from tagahead.facts import Floats
 from tagahead.pack import Pack
 from tagahead.prototypes import Prototypes, fit
 from tagahead.signals.base import NO_OPINION, NO_REASON, Ask, Evidence, Look, Pool, Signal
+from tagahead.tagger import FLOOR, Tagger
 
 if TYPE_CHECKING:
     from tagahead.corpus import Corpus
@@ -21,24 +22,45 @@ PICTURED_SHARE = 5e-4
 Left to guess, the blend would put "blue grama" before "grass"."""
 GOOD_RAW, GOOD_LEAD = 10.0, 7.0
 """Some word fits any photo this well, also where a small vocabulary lacks it."""
+USUAL_LIKENESS = 0.65
+"""The cosine with the nearest of a pack's photos, for a pack that has none."""
 PLAIN = 0.55
 """A tag is "in the picture" from this share of the best tag's lead."""
 RIVALRY = 0.8
 """The temperature of the softmax in which tags vie for the photo."""
+FEW_PHOTOS = 150
+STARTER_RIVALS = 13.5
+"""The usual log of that softmax's sum over the starter pack's words."""
+TWINS = (0.85, 0.97), (0, 0.6)
+"""Between these cosines with a tagged photo, the least chance of its tags rises so far."""
 
 
 def _log_total(logits: Floats) -> float:
     return float(logits.max() + np.log(np.exp(logits - logits.max()).sum()))
 
 
+def promised_by_twins(ids: Array, shares: Array, cosine: float) -> tuple[Array, Array]:
+    """The least chances of the tags of nearly the same photo, which training seldom meets."""
+    chances = shares * np.interp(cosine, *TWINS)
+    return ids[chances > 0.02], chances[chances > 0.02]
+
+
 class Picture(Signal):
     learned = True
     basis = "pixels"
-    least_share = PICTURED_SHARE
+    shares = PICTURED_SHARE, 1.0
     order = 40
 
     def __init__(self, pack: Pack) -> None:
         super().__init__(pack)
+        # A pack with few photos has the starter pack's network, which expects as many rival words
+        # as that pack has, and no common tag without photos.
+        self._least_rivals = RIVALRY * (GOOD_RAW + GOOD_LEAD + 4) / 2
+        if len(pack.part("picture").get("sizes", ())) < FEW_PHOTOS:
+            self._least_rivals = STARTER_RIVALS
+        if not pack.part("picture"):
+            self.shares = PICTURED_SHARE, 4 * PICTURED_SHARE
+        self._tagger = Tagger(pack.part("tagger"), len(pack.vocabulary))
         self._read = lru_cache(maxsize=8)(self._read_bytes)
 
     @classmethod
@@ -50,12 +72,10 @@ class Picture(Signal):
         if embedding is None or words is None:
             return None
         embedding = self._evened(embedding)
-        raw, lead, learned, nominees, likeness = self._read(embedding.tobytes())
+        raw, lead, learned, fitted, nominees, likeness = self._read(embedding.tobytes())
         usual, spread = self.pack.part("words")["usual"], self.pack.part("words")["spread"]
         top_raw, top_lead = max(raw.max(), GOOD_RAW), max(lead.max(), GOOD_LEAD)
-        rivals = _log_total(
-            RIVALRY * np.append((raw + lead)[words.known], GOOD_RAW + GOOD_LEAD + 4) / 2
-        )
+        rivals = _log_total(np.append(RIVALRY * (raw + lead)[words.known] / 2, self._least_rivals))
         nearest = {ask.id_of(tag): cosine for tag, cosine in ask.facts.nearest.items()}
         described = {
             id: vector
@@ -66,6 +86,8 @@ class Picture(Signal):
         own_raw = vectors @ embedding * LOGIT_SCALE
         own_lead = own_raw - vectors @ self.pack.part("usual")["photo"] * LOGIT_SCALE
 
+        paired, lifts = self._tagger.beside(ask.given)
+        expected = [fitted[id] for id in ask.given if id < len(fitted) and fitted[id]]
         average = float(usual[words.known].mean())
 
         def look(pool: Pool) -> Look:
@@ -91,7 +113,12 @@ class Picture(Signal):
                 np.exp(share / 2),
                 *seen,
                 pool.spread(list(nearest), np.array(list(nearest.values()))),
-                likeness,
+                likeness or USUAL_LIKENESS,
+                (logs := pool.pick(fitted)),
+                np.exp((logs - FLOOR) / 2),
+                pool.total(paired, lifts),
+                pool.total(paired, np.abs(lifts)),
+                float(np.mean(expected)) if expected else 0,
             ]
             plain = (known > 0) & (fit_lead > PLAIN * top_lead)
             causes = np.where(seen[1] > np.sqrt(2 * pool.prior), 2, NO_REASON)
@@ -101,7 +128,9 @@ class Picture(Signal):
             return features, causes
 
         reasons = ["in the picture", "suits the picture", "on photos like this one"]
-        return Evidence(np.concatenate([nominees, list(nearest)]).astype(np.intp), look, reasons)
+        promised = promised_by_twins(nominees, learned[2][nominees] ** 2, likeness)
+        spoken_for = np.concatenate([nominees, list(nearest)]).astype(np.intp)
+        return Evidence(spoken_for, look, reasons, promised)
 
     def _evened(self, embedding: Floats) -> Floats:
         """As if the photo were as sharp as the pack's usual one, which may be a thumbnail.
@@ -111,7 +140,7 @@ class Picture(Signal):
         part = self.pack.part("usual")
         return unit(embedding - part["sharpness"] @ (embedding - part["photo"]) @ part["sharpness"])
 
-    def _read_bytes(self, data: bytes) -> tuple[Floats, Floats, list[Floats], Array, float]:
+    def _read_bytes(self, data: bytes) -> tuple[Floats, Floats, list[Floats], Floats, Array, float]:
         """All that depends on the photo alone, by tag id; kept while its tags change.
 
         ``raw`` is the zero-shot logit, and ``lead`` how far that is above the tag's usual one.
@@ -123,4 +152,4 @@ class Picture(Signal):
         vocabulary = self.pack.vocabulary
         learned, likeness = Prototypes(self.pack.part("picture"), len(vocabulary)).read(embedding)
         promise = 0.6 * lead + np.log(vocabulary.share + learned[1] ** 2)
-        return raw, lead, learned, best(promise, 2000), likeness
+        return raw, lead, learned, self._tagger.read(embedding), best(promise, 2000), likeness

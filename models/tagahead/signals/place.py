@@ -1,5 +1,6 @@
 """Tags that people use near this spot, and the names of its town, region and country."""
 
+from functools import lru_cache
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -9,7 +10,7 @@ from tagahead.pack import Pack
 from tagahead.signals import associations
 from tagahead.signals.associations import Associations, strongest
 from tagahead.signals.base import NO_REASON, Ask, Evidence, Look, Pool, Signal
-from tagahead.words.gazetteer import Gazetteer
+from tagahead.signals.surroundings import Atlas
 
 if TYPE_CHECKING:
     from tagahead.corpus import Corpus
@@ -18,6 +19,8 @@ CELL_DEGREES = (0.01, 0.04, 0.16, 0.64, 2.56, 10.24)
 DOUBT = 2.0
 """Owners' worth of the wider area's share that is mixed into each cell's."""
 PROMISED = 0.05
+_OUTLINED_KM = 25
+"""A larger place's circle is too rough to say that it is nearby."""
 _NEAR = 3
 """Cells up to this size count as "near here"."""
 
@@ -39,6 +42,8 @@ class Place(Signal):
     def __init__(self, pack: Pack) -> None:
         super().__init__(pack)
         self._in = Associations(pack.part("place"))
+        self._atlas = Atlas(pack)
+        self._around = lru_cache(maxsize=8 * len(CELL_DEGREES))(self._read)
 
     @classmethod
     def fit(cls, corpus: "Corpus") -> Arrays:
@@ -54,12 +59,17 @@ class Place(Signal):
         if lat is None or lon is None:
             return None
         areas = [self._around(lat, lon, scale) for scale in range(len(CELL_DEGREES))]
-        place = Gazetteer.load().locate(lat, lon)
+        here = self._atlas.at(lat, lon)
+        place = here.whereabouts
         names = (place.district, place.town, place.region, place.country) if place else (None,) * 4
         if not place and not areas[-1][2]:
             return None
         named = [[ask.id_of(name)] if name else [] for name in names]
+        nearby = [ask.id_of(name) for name in here.nearby]
         ask.groups |= {id: "where" for ids in named for id in ids}
+        ask.groups |= {id: "where" for id in nearby if id >= ask.first_added}
+        # What is nearby comes last, and so overrules a better-known namesake.
+        located = np.append(here.ids, nearby[::-1]).astype(np.intp)
 
         def look(pool: Pool) -> Look:
             shares: list[Array] = []
@@ -76,20 +86,26 @@ class Place(Signal):
                 *(np.log1p(owners) for _, _, owners in areas),
                 *flags,
                 np.log1p(min(place.km if place else np.inf, 100)),
+                pool.spread(located, 1),
+                pool.spread(located, here.remoteness),
+                pool.spread(located, here.size),
+                pool.spread(nearby, 1),
             ]
             common = shares[0] > 2 * pool.prior
             causes = np.where(common & (counts[-2] > 0.5), 1, NO_REASON)
             causes[common & (counts[_NEAR - 1] > 0.5)] = 0
+            small = pool.spread(located, here.size < np.log1p(_OUTLINED_KM))
+            causes[(causes < 0) & (pool.spread(nearby, 1) * small > 0)] = 3
             causes[sum(flags) > 0] = 2
             return features, causes
 
         ids = np.concatenate([ids for ids, _, _ in areas])
         shares = np.concatenate([votes / (owners + DOUBT) for _, votes, owners in areas])
-        nominees = np.concatenate([*named, strongest(ids, shares, 900)[0]]).astype(np.intp)
-        reasons = ["used near here", "used in this region", "where it was taken"]
+        nominees = np.concatenate([*named, nearby, strongest(ids, shares, 900)[0]]).astype(np.intp)
+        reasons = ["used near here", "used in this region", "where it was taken", "a place nearby"]
         return Evidence(nominees, look, reasons, ([id for ids in named for id in ids], PROMISED))
 
-    def _around(self, lat: float, lon: float, scale: int) -> tuple[Array, Array, float]:
+    def _read(self, lat: float, lon: float, scale: int) -> tuple[Array, Array, float]:
         """Tag ids (with repeats), their votes, and all the owners, around a point."""
         keys, weights = _cells(np.array([lat]), np.array([lon]), scale)
         cells = [

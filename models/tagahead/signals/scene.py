@@ -43,7 +43,7 @@ def _keys(kinds: list[str]) -> list[int]:
 class Scene(Signal):
     learned = True
     basis = "pixels"
-    least_share = PICTURED_SHARE
+    shares = PICTURED_SHARE, 1
     order = 30
 
     def __init__(self, pack: Pack) -> None:

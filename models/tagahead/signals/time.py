@@ -22,8 +22,12 @@ MONTHS = (
     *("August", "September", "October", "November", "December"),
 )
 PROMISED = 0.01
+RARE = 0.002
+"""A tag with a lower share needs more of a lift to have a reason: it may be two people's."""
 _SHARED = (0, 1, 2, 5)
 """The kinds of context in which a tag also learns from words of like meaning."""
+_CHANCE = np.array([0.3, 0.3, 0.7, 0.7, 0.3, 0.3, 0.5, 0.3, 0.5], np.float32)[:, None]
+"""By kind of context, the lift from which it is given as a reason. Weekdays mostly mean little."""
 _UNKNOWN = -1
 
 
@@ -100,7 +104,8 @@ class Time(Signal):
             shared = [self._at.shared_lift(contexts[kind], *kin) for kind in _SHARED]
             counts, owners = self._at.counts(contexts[-1], pool)
             named = [pool.spread([id], 1) for id in (year, month, season)]
-            causes = np.where(lifts.max(axis=0) > 0.3, lifts.argmax(axis=0), NO_REASON)
+            telling = lifts - _CHANCE - 0.6 * (pool.prior < RARE)
+            causes = np.where(telling.max(axis=0) > 0, telling.argmax(axis=0), NO_REASON)
             causes[named[0] + named[1] > 0] = len(contexts)
             causes[named[2] > 0] = len(contexts) + 1
             return [

@@ -11,6 +11,7 @@ from tagahead.signals import associations
 from tagahead.signals.associations import Associations, strongest
 from tagahead.signals.base import NO_REASON, Ask, Evidence, Look, Pool, Signal
 from tagahead.tags import search_form
+from tagahead.usage import FOCUS, LENGTH
 from tagahead.words.lexicon import Lexicon
 
 if TYPE_CHECKING:
@@ -87,12 +88,16 @@ class Together(Signal):
                 np.log1p(owners.max()),
                 np.log1p(owners.min()),
                 hop_weights,
+                pool.pick(topical),
+                *manner,
             ]
             often = (lift[source, everyone] > 0.7) & (counts[source, everyone] > 1)
             near = pool.spread(alike, alike_to + 2 * len(tags), NO_REASON)
             causes = np.where(often, source, np.where(above >= 0, above + len(tags), near))
             return features, causes
 
+        manner = self.pack.usage.of(np.array(given), ask.now)[[LENGTH, FOCUS]].mean(axis=1)
+        topical = self.pack.topics.cosines(given)
         stems = self.pack.part("traits")["table"][:, STEM]
         given_stems = stems[[id for id in given if id < len(stems)]]
         nominees: list[Array | list[int]] = [

@@ -5,6 +5,7 @@ offset, hence the few lines of Adam here.
 """
 
 import copy
+from collections.abc import Callable, Iterable
 from itertools import pairwise
 
 import numpy as np
@@ -13,28 +14,53 @@ from scipy.special import expit
 from tagahead.arrays import Array
 from tagahead.facts import Floats
 from tagahead.progress import progress
-from tagahead.ranking import blend
+from tagahead.ranking import blend, review
 from tagahead.ranking.blend import Network
 from tagahead.signals.base import Signal
-from tagahead.training.examples import Examples
+from tagahead.training.cases import Case
+from tagahead.training.examples import Examples, for_review
 
-HIDDEN = (48, 24)
-BATCH = 1024
-EPOCHS = 6
-STEPS = 300, 6000
-RATE = 0.004
-DECAY = 0.3
+HIDDEN = (64, 32)
+BATCH = 2048
+EPOCHS = 8
+STEPS = 300, 5000
+RATE = 0.005
+DECAYS = {"words": 0.1, "place": 0.1, "pixels": 0.4, "time": 0.5}
+"""By a signal's basis. Photos differ much from set to set, and what goes with an hour is counted on
+few people, so those networks are kept plainer."""
 FEWEST_QUERIES = 300
 """With fewer, a signal keeps the network that it started with."""
 
 
-def fit(
-    examples: Examples, signals: dict[str, Signal], start: dict[str, Network]
-) -> dict[str, Network]:
+Cases = Callable[[np.random.Generator], Iterable[Case]]
+
+
+def fit(cases: Cases, signals: dict[str, Signal], start: dict[str, Network]) -> dict[str, Network]:
     """``start`` has networks to go on from, and to keep for signals that the corpus lacks."""
-    networks = dict(start)
-    if not examples.size:
-        return networks
+    networks, examples, random = dict(start), Examples(), np.random.default_rng(0)
+    for case in progress(cases(random), "trying held-out rows", "queries"):
+        examples.add(case, random)
+    if len(examples.wanted) >= FEWEST_QUERIES:
+        _fit_signals(networks, examples, signals)
+        del examples
+        _fit_review(networks, cases(random), random)
+    return networks
+
+
+def _fit_review(
+    networks: dict[str, Network], cases: Iterable[Case], random: np.random.Generator
+) -> None:
+    samples = []
+    for case in progress(cases, "reviewing held-out rows", "queries"):
+        case.ranker.networks = networks
+        samples.append(for_review(case, random))
+    inputs, wanted, weights = (np.concatenate(each, axis=-1) for each in zip(*samples, strict=True))
+    networks[review.NAME] = _descend(networks.get(review.NAME), inputs, inputs[0], wanted, weights)
+
+
+def _fit_signals(
+    networks: dict[str, Network], examples: Examples, signals: dict[str, Signal]
+) -> None:
     common = np.concatenate(examples.common, axis=1)
     wanted, weights = np.concatenate(examples.wanted), np.concatenate(examples.weights)
     odds, of_crowd = common[0].copy(), np.concatenate(examples.of_crowd)
@@ -43,18 +69,21 @@ def fit(
     ):
         columns = np.concatenate(examples.columns[name])
         features = np.concatenate(examples.features[name], axis=1)
-        inputs = blend.inputs(
-            odds[columns], common[:, columns], features, signals[name].least_share
-        )
+        inputs = blend.inputs(odds[columns], common[:, columns], features, signals[name].shares)
         fair = of_crowd[columns] | signals[name].personal
         if len(examples.columns[name]) >= FEWEST_QUERIES and fair.any():
-            network = copy.deepcopy(networks[name]) if name in networks else _new(inputs)
             taught = columns[fair]
-            _descend(network, inputs[:, fair], odds[taught], wanted[taught], weights[taught])
-            networks[name] = network
+            decay = DECAYS[signals[name].basis]
+            networks[name] = _descend(
+                networks.get(name),
+                inputs[:, fair],
+                odds[taught],
+                wanted[taught],
+                weights[taught],
+                decay,
+            )
         if name in networks:
             odds[columns] += networks[name](inputs, len(features) * signals[name].only_lifts)
-    return networks
 
 
 def _new(inputs: Floats) -> Network:
@@ -64,14 +93,20 @@ def _new(inputs: Floats) -> Network:
     weights[-1] *= 0.1
     # A rare flag has a tiny deviation, and would be clipped to nothing.
     scale = np.maximum(inputs.std(axis=1), np.ptp(inputs, axis=1) / blend.REACH)
+    weights[0] *= scale > 1e-6  # What never varied here must not count where it does.
     biases = [np.zeros(units, np.float32) for units, _ in shapes]
     return Network(inputs.mean(axis=1), np.where(scale > 1e-6, scale, 1), weights, biases)
 
 
 def _descend(
-    network: Network, inputs: Floats, odds: Floats, wanted: Array, weights: Floats
-) -> None:
-    random = np.random.default_rng(0)
+    start: Network | None,
+    inputs: Floats,
+    odds: Floats,
+    wanted: Array,
+    weights: Floats,
+    decay: float = DECAYS["words"],
+) -> Network:
+    network, random = copy.deepcopy(start or _new(inputs)), np.random.default_rng(0)
     rows = network.standardize(inputs).T.copy()
     parameters = [*network.weights, *network.biases]
     moments = [(np.zeros_like(each), np.zeros_like(each)) for each in parameters]
@@ -94,4 +129,5 @@ def _descend(
             first += 0.1 * (gradient - first)
             second += 0.01 * (gradient**2 - second)
             size = np.sqrt(second / (1 - 0.99**step)) + 1e-8
-            parameter -= rate * (first / size + DECAY * parameter * (parameter.ndim > 1))
+            parameter -= rate * (first / size + decay * parameter * (parameter.ndim > 1))
+    return network

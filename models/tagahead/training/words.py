@@ -7,6 +7,7 @@ from tagahead.arrays import Arrays, unit
 from tagahead.completion import ALIAS, Completer, ways_in
 from tagahead.corpus import Corpus
 from tagahead.facts import Floats
+from tagahead.ranking import review
 from tagahead.ranking.traits import describe
 from tagahead.signals.picture import LOGIT_SCALE
 from tagahead.tags import search_form
@@ -27,6 +28,7 @@ def fit(corpus: Corpus, usual: Arrays) -> dict[str, Arrays]:
     return {
         "traits": {"table": describe(texts, corpus.word_vectors)},
         "completion": _completion(corpus, texts),
+        "pieces": review.fit(corpus.keys),
         "usual": usual,
         "words": _words(corpus.word_vectors, usual),
         "alike": {} if corpus.word_vectors is None else _alike(corpus.word_vectors),

@@ -9,10 +9,10 @@ from numpy.typing import ArrayLike
 
 from tagahead import arrays
 from tagahead.arrays import Array, Arrays
+from tagahead.sphere import EARTH_KM
 from tagahead.words.lexicon import LEXICON, Lexicon
 
 GAZETTEER = LEXICON.with_name("gazetteer.npz")
-EARTH_KM = 6371.0
 # Degrees in one unit of the stored positions.
 TOWN_STEP = BORDER_STEP = 1 / 180
 
@@ -33,6 +33,11 @@ def km_between(a: tuple[float, ...], b: tuple[float, ...]) -> float:
 def town_radius(population: ArrayLike) -> Array:
     """How far, in km, the built-up area of a town of this size reaches."""
     return np.sqrt(np.asarray(population) / (math.pi * _PEOPLE_PER_KM2))
+
+
+def looming(km: Array, radius: Array) -> Array:
+    """Higher for the places that someone at this distance is likelier to name."""
+    return np.sqrt(radius) / (km + 1)
 
 
 @dataclass(frozen=True)
@@ -115,6 +120,13 @@ class Gazetteer:
             district=self._name(places[districts][0]) if districts.any() else None,
             timezone=self._zone_names[self._zone[place]],
         )
+
+    def towns_near(self, lat: float, lon: float, most: int) -> list[tuple[str, float, float]]:
+        """Name, km to the centre and radius in km of the towns that loom largest from here."""
+        places, km = self._near(lat, lon)
+        radius = town_radius(2.0 ** self._log_population[places])
+        top = arrays.best(looming(km, radius), most)
+        return [(self._name(places[at]), float(km[at]), float(radius[at])) for at in top]
 
     def position(self, key: str) -> tuple[float, float, float] | None:
         """Latitude, longitude and radius in km of the best-known place with this name."""

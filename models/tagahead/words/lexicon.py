@@ -9,7 +9,9 @@ import numpy as np
 
 from tagahead import arrays
 from tagahead.arrays import Arrays
+from tagahead.facts import Floats
 from tagahead.settings import DATA
+from tagahead.sphere import on_sphere
 from tagahead.tags import search_form
 
 LEXICON = DATA / "lexicon" / "lexicon.npz"
@@ -131,13 +133,17 @@ class Lexicon:
         lat, lon = self._tables["positions"][:, row] * POSITION_STEP
         return float(lat), float(lon), float(radius)
 
+    @cached_property
+    def places(self) -> tuple[list[str], Floats, Floats]:
+        """The keys that have a position, their points on the sphere, and their radii in km."""
+        rows = np.flatnonzero(self._tables["radius_km"])
+        points = on_sphere(*self._tables["positions"][:, rows] * POSITION_STEP)
+        radii = self._tables["radius_km"][rows].astype(np.float32)
+        return [self._keys[row] for row in rows.tolist()], points, radii
+
     def having(self, trait: Trait) -> list[str]:
         """The keys of the listed words with this trait."""
         return [self._keys[row] for row in np.flatnonzero(self._tables["traits"] & trait.value)]
-
-    @cached_property
-    def person_words(self) -> frozenset[str]:
-        return frozenset(self.having(Trait.PERSON))
 
     @cached_property
     def _spellings(self) -> list[str]:

@@ -4,7 +4,7 @@ The patterns are model-labelled. They are matched against a tag's identity, so t
 """
 
 import re
-from collections.abc import Container
+from collections.abc import Container, Sequence
 from functools import cache
 
 from tagahead.tags import identity
@@ -119,6 +119,15 @@ _ANYWHERE = _any(r"""
     \d{2,}mm(?![aeiou][a-z]{3})
 """)
 _SIGNED = re.compile(r"(.{4,}?)photograph(?:y|er|ie|e)?(?:com)?$|photo(?:graphy)?by.|.photos?com$")
+_INSTAGRAM = frozenset(["instagramapp", "instagram app", "uploaded:by=instagram"])
+_ADDED_BY_INSTAGRAM = re.compile(
+    _any(r"""
+        square iphoneography uploaded normal aden brannan clarendon crema earlybird gingham hudson
+        inkwell juno lark lo-?fi lomo-?fi ludwig mayfair nashville perpetua reyes rise sierra
+        slumber sutro toaster valencia walden willow
+    """),
+    re.IGNORECASE,
+)
 
 
 @cache
@@ -142,3 +151,10 @@ def is_noise(tag: str, subjects: Container[str] | None = None) -> bool:
         return False
     subjects = Lexicon.load() if subjects is None else subjects
     return key not in subjects and signed[1] not in subjects
+
+
+def without_app_tags(tags: Sequence[str]) -> Sequence[str]:
+    """Less the ordinary words that Instagram added to each upload: its shape and filter."""
+    if _INSTAGRAM.isdisjoint(tags):
+        return tags
+    return [tag for tag in tags if not _ADDED_BY_INSTAGRAM.fullmatch(tag)]

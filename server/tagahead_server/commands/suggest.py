@@ -115,6 +115,5 @@ def _show(photo: Path | None, suggestions: list[Suggestion], as_json: bool) -> N
         click.secho(name, bold=True)
     width = max((len(each.tag) for each in suggestions), default=0)
     for each in suggestions:
-        click.echo(
-            f"{each.tag:{width}}  {each.score:4.0%}  {each.facet:8}  {'; '.join(each.reasons)}"
-        )
+        chance = f"{each.score:.0%}" if each.score > 0.005 else "<1%"
+        click.echo(f"{each.tag:{width}}  {chance:>4}  {each.facet:8}  {'; '.join(each.reasons)}")

@@ -1,0 +1,43 @@
+"""A short vector for each common tag, alike for tags that the same people use.
+
+Pairs of tags are too rare to count in most corpora. These vectors fill the gaps: they tell that a
+person who writes ``usa`` and ``utah`` will write ``arizona``, though nobody has used all three.
+"""
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from tagahead.arrays import Array, Arrays, unit
+from tagahead.facts import Floats
+
+if TYPE_CHECKING:
+    from tagahead.corpus import Corpus
+
+DIMENSIONS = 64
+MOST_TAGS, MOST_OWNERS = 12_000, 100_000
+
+
+def fit(corpus: "Corpus") -> Arrays:
+    """A truncated SVD of owners by tags. Ids run from the commonest tag, so the first are kept."""
+    from sklearn.utils.extmath import randomized_svd
+
+    used = corpus.by_owner[:, :MOST_TAGS]
+    used = used[np.random.default_rng(0).permutation(used.shape[0])[:MOST_OWNERS]]
+    if min(used.shape) <= 2 * DIMENSIONS:
+        return {}
+    evened = used.sqrt() * corpus.vocabulary.share[:MOST_TAGS] ** -0.25
+    _, strengths, axes = randomized_svd(evened.tocsr(), DIMENSIONS, n_iter=4, random_state=0)
+    vectors = unit(axes.T * np.sqrt(strengths)) * (used.sum(axis=0) > 0)[:, None]
+    return {"vectors": np.round(vectors * 127).astype(np.int8)}
+
+
+class Topics:
+    def __init__(self, part: Arrays) -> None:
+        self._vectors: Array = part.get("vectors", np.zeros((1, 1))).astype(np.float32) / 127
+
+    def cosines(self, ids: Array | list[int], weights: Array | float = 1) -> Floats:
+        """By id, for the tags that have a vector: the cosine with a mix of some tags."""
+        ids = np.asarray(ids, np.intp)
+        mix = (weights * (ids < len(self._vectors))) @ self._vectors.take(ids, axis=0, mode="clip")
+        return self._vectors @ unit(mix)
