@@ -95,7 +95,10 @@ class HubFile:
                     tqdm_class=cast(Any, lambda **_: tqdm(disable=True)),
                 )
         except Exception as error:  # The hub's client lets its HTTP library's errors through.
-            cause = str(error).strip().partition("\n")[0] or type(error).__name__
+            cause = (
+                str(error).strip().partition("\n")[0].removesuffix(": None.")
+                or type(error).__name__
+            )
             raise Unavailable(
                 f"can't download {self.name} from {self.repository}: {cause}"
             ) from error
