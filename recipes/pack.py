@@ -28,7 +28,7 @@ from tagahead.settings import STARTER_PACK, Settings
 from tagahead.signals.place import Place
 from tagahead.tags import identity, search_form
 from tagahead.training import train, words
-from tagahead.training.cases import GIVEN, Case, folds, projected
+from tagahead.training.cases import GIVEN, Case, Held, folds, projected
 from tagahead.training.encoding import with_photos
 from tagahead.training.fitting import Cases
 from tagahead.words.lexicon import Lexicon, Trait
@@ -175,11 +175,12 @@ def simulate(
 
 def gather(corpus: Corpus, described: dict[str, Arrays]) -> Cases:
     splits = islice(folds(corpus), FOLDS)
-    held = list(train.held_out(corpus, splits, lambda rest: count(hide_photos(rest), described)))
+    rankers = list(train.held_out(corpus, splits, lambda rest: count(hide_photos(rest), described)))
 
     def cases(random: np.random.Generator) -> Iterator[Case]:
-        for ranker, rows in held:
-            real = train.practise(corpus, ranker, rows, QUERIES_A_FOLD, random)
+        held = Held(corpus, random)
+        for ranker, rows in rankers:
+            real = train.practise(held, ranker, rows, QUERIES_A_FOLD)
             for case in chain(real, simulate(corpus, ranker, rows, random)):
                 yield case if case.query.facts.embedding is None else discounted(case, random)
 

@@ -46,6 +46,12 @@ def unit(vectors: Array) -> Floats:
     return vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-12)
 
 
+def log_total(logits: Floats) -> Floats:
+    """The log of a softmax's sum over the last axis, which stays with length one."""
+    top = logits.max(axis=-1, keepdims=True)
+    return top + np.log(np.exp(logits - top).sum(axis=-1, keepdims=True))
+
+
 def best(scores: Array, count: int) -> NDArray[np.intp]:
     """Positions of the ``count`` highest scores, highest first."""
     if count >= len(scores):

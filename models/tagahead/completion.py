@@ -70,7 +70,7 @@ class Completer:
         return Completer(sorted(self._forms + other._forms), ids, weights)
 
     @cached_property
-    def gaps(self) -> Gaps:
+    def _gaps(self) -> Gaps:
         return Gaps(self._forms)
 
     def typed(self, form: str) -> tuple[Array, Array]:
@@ -108,7 +108,7 @@ class Completer:
         typed in its place. The last letter can only be one too many.
         """
         guesses: list[tuple[str, float]] = []
-        fitting = self.gaps.fill(form)
+        fitting = self._gaps.fill(form)
         for at, letter in enumerate(form[:-1]):
             head, after = form[:at], form[at + 1 :]
             if at < len(fitting):

@@ -166,6 +166,11 @@ class Corpus:
         """By row. Each owner has one vote, split over their photos."""
         return 1 / np.bincount(self.owner)[self.owner]
 
+    @cached_property
+    def tag_votes(self) -> Array:
+        """By tag: the sum of the votes of its rows."""
+        return self.votes @ self.matrix
+
     @property
     def by_owner(self) -> sparse.csr_array:
         """Owners × vocabulary: the share of the owner's photos that have the tag."""
@@ -174,7 +179,7 @@ class Corpus:
 
     @cached_property
     def vocabulary(self) -> Vocabulary:
-        share = self.votes @ self.matrix / (self.votes.sum() + CROWD)
+        share = self.tag_votes / (self.votes.sum() + CROWD)
         share = np.where(share > 0, share, UNSEEN).astype(np.float32)
         owners = _owners_by_column(self.owner, self.matrix)
         return Vocabulary(self.tags, self.keys, self.matrix.sum(axis=0), owners, share)

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from tagahead.arrays import Array, Arrays, best, byte_dots, to_bytes
+from tagahead.arrays import Array, Arrays, best, byte_dots, log_total, to_bytes
 from tagahead.facts import Floats
 from tagahead.prototypes import SMALLEST_PUBLIC_CLUSTER
 
@@ -61,8 +61,7 @@ def fit(corpus: "Corpus") -> Arrays:
 
 
 def _log_softmax(logits: Floats) -> Floats:
-    logits = logits - logits.max(axis=-1, keepdims=True)
-    return logits - np.log(np.exp(logits).sum(axis=-1, keepdims=True))
+    return logits - log_total(logits)
 
 
 def _descend(photos: Floats, tagged: Floats, words: Floats, start: Floats) -> tuple[Floats, Floats]:

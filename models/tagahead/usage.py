@@ -34,12 +34,12 @@ def _length(corpus: "Corpus") -> Array:
     """How long the lists are that it comes in."""
     lengths = np.log(np.diff(corpus.written.indptr))
     usual = np.average(lengths, weights=corpus.votes * np.exp(lengths))
-    return (corpus.votes * (lengths - usual)) @ corpus.matrix / (corpus.votes @ corpus.matrix + 1)
+    return (corpus.votes * (lengths - usual)) @ corpus.matrix / (corpus.tag_votes + 1)
 
 
 def _devotion(corpus: "Corpus") -> Array:
     """On how many of their photos its users put it."""
-    votes, owners = corpus.votes @ corpus.matrix, corpus.vocabulary.owners
+    votes, owners = corpus.tag_votes, corpus.vocabulary.owners
     usual = (votes.sum() + 1) / (owners.sum() + 1)
     return np.log((votes / usual + 1) / (owners + 1))
 
@@ -83,7 +83,7 @@ def _trend(corpus: "Corpus", tagged: Array) -> Array:
     """How much commoner it is in the newest rows."""
     newer = np.argsort(np.argsort(-tagged, kind="stable")) / len(corpus)
     votes = corpus.votes * np.exp(-newer / LATELY)
-    expected = corpus.votes @ corpus.matrix * votes.sum() / corpus.votes.sum()
+    expected = corpus.tag_votes * votes.sum() / corpus.votes.sum()
     return np.log((votes @ corpus.matrix + 3) / (expected + 3))
 
 

@@ -17,7 +17,7 @@ from tagahead.encoder.words import PROMPT, embed_words
 from tagahead.errors import BadInput, NotFound, TagaheadError
 from tagahead.facts import Facts
 from tagahead.settings import Settings
-from tagahead.store import photos, tagging
+from tagahead.store import library, photos, tagging
 from tagahead.store.blobs import Blobs
 from tagahead.store.database import Database
 from tagahead.words.facets import classify
@@ -76,7 +76,7 @@ def analyze_photos(bench: Bench, user: str, ids: list[str], live: bool) -> None:
 
 def _finish_photos(bench: Bench, user: str, live: bool, lease: Lease) -> None:
     with bench.database.read() as db:
-        if not (rows := photos.find_all(db, user, lease.held)):
+        if not (rows := library.rows(db, user, lease.held, "state", "library", "path")):
             raise NotFound(
                 f"the photo was deleted, or {bench.database} isn't the server's database"
             )

@@ -52,7 +52,7 @@ def judge(ask: Ask, candidates: Candidates, given: Array, tally: Tally) -> tuple
     if ask.facts.taken:
         chance[candidates.other_year] *= OTHER_YEAR
 
-    named = tally.stated | tally.own
+    named = tally.named
     unprompted = chance * np.where(flagged(Trait.VAGUE) & ~tally.own, VAGUE, 1)
     np.minimum(
         unprompted, blend.chance(tally.odds_of_a_stranger), out=unprompted, where=tally.elsewhere

@@ -25,7 +25,7 @@ def guessed(
     ask: Ask, candidates: Candidates, given: Array, tally: Tally, chance: Floats, listed: Array
 ) -> Array:
     """Which candidates are place names without evidence. Only ``listed`` ones could be shown."""
-    is_place, named, sure = candidates.flagged(Trait.PLACE), tally.stated | tally.own, chance > SURE
+    is_place, named, sure = candidates.flagged(Trait.PLACE), tally.named, chance > SURE
 
     def position(at: int) -> Position | None:
         return Lexicon.load().position(ask.key_of(int(candidates.pool.ids[at])))

@@ -41,7 +41,7 @@ def shortlist(
     if alike and ask.facts.embedding is not None:
         place = np.full(ask.size, len(ids))
         place[ids], place[ask.given] = np.arange(len(ids)), -1
-        backed = tally.own | tally.stated | tally.place
+        backed = tally.named | tally.place
         seen = np.flatnonzero(
             ~backed[order] & (tally.pixels[order] > 1) & (ids < len(alike["ids"]))
         )

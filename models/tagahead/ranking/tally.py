@@ -47,6 +47,11 @@ class Tally:
         return np.maximum(self.learned_odds, self._least)
 
     @property
+    def named(self) -> Array:
+        """Stated outright, or the person's own: no guess."""
+        return self.stated | self.own
+
+    @property
     def odds_of_a_stranger(self) -> Floats:
         return self.learned_odds - self.personal
 

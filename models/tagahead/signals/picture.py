@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from tagahead.arrays import Array, Arrays, best, unit
+from tagahead.arrays import Array, Arrays, best, log_total, unit
 from tagahead.facts import Floats
 from tagahead.pack import Pack
 from tagahead.prototypes import Prototypes, fit
@@ -33,10 +33,6 @@ STARTER_RIVALS = 13.5
 """The usual log of that softmax's sum over the starter pack's words."""
 TWINS = (0.85, 0.97), (0, 0.6)
 """Between these cosines with a tagged photo, the least chance of its tags rises so far."""
-
-
-def _log_total(logits: Floats) -> float:
-    return float(logits.max() + np.log(np.exp(logits - logits.max()).sum()))
 
 
 def promised_by_twins(ids: Array, shares: Array, cosine: float) -> tuple[Array, Array]:
@@ -75,7 +71,8 @@ class Picture(Signal):
         raw, lead, learned, fitted, nominees, likeness = self._read(embedding.tobytes())
         usual, spread = self.pack.part("words")["usual"], self.pack.part("words")["spread"]
         top_raw, top_lead = max(raw.max(), GOOD_RAW), max(lead.max(), GOOD_LEAD)
-        rivals = _log_total(np.append(RIVALRY * (raw + lead)[words.known] / 2, self._least_rivals))
+        logits = np.append(RIVALRY * (raw + lead)[words.known] / 2, self._least_rivals)
+        rivals = log_total(logits).item()
         nearest = {ask.id_of(tag): cosine for tag, cosine in ask.facts.nearest.items()}
         described = {
             id: vector

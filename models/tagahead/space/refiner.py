@@ -12,7 +12,7 @@ import numkong
 import numpy as np
 
 from tagahead import prototypes
-from tagahead.arrays import Array, Arrays, to_bytes, unit
+from tagahead.arrays import Array, Arrays, log_total, to_bytes, unit
 from tagahead.facts import Floats
 from tagahead.ranking.blend import Network
 
@@ -118,10 +118,7 @@ class Refiner:
 
     def _rivalry(self, cosines: Floats) -> tuple[Floats, Floats]:
         """From cosines with the rivals: each photo's log of the softmax's sum, and mean cosine."""
-        logits = self._logits(cosines, self._rivals)
-        top = logits.max(axis=1, keepdims=True)
-        total = top + np.log(np.exp(logits - top).sum(axis=1, keepdims=True))
-        return total, cosines.mean(axis=1, keepdims=True)
+        return log_total(self._logits(cosines, self._rivals)), cosines.mean(axis=1, keepdims=True)
 
     def _zero_shot(
         self, cosines: Floats, words: Floats, total: Floats, usual: Floats

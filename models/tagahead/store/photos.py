@@ -74,12 +74,6 @@ def find(db: sql.Connection, user: str, photo: str) -> sql.Row[Any]:
     return row
 
 
-def find_all(db: sql.Connection, user: str, ids: list[str]) -> list[sql.Row[Any]]:
-    """The rows of those that exist, in the order of ``ids``."""
-    found = {row.id: row for row in db.execute(photos.select().where(photos.c.id.in_(ids)))}
-    return [found[id] for id in ids if id in found and found[id].user == user]
-
-
 def load(db: sql.Connection, user: str, ids: Iterable[str]) -> dict[str, Photo]:
     """Those of the photos that exist, by id."""
     if not (wanted := list(ids)):

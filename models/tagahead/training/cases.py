@@ -88,7 +88,7 @@ class Held:
     """Turns held-out rows into queries."""
 
     def __init__(self, corpus: Corpus, random: np.random.Generator) -> None:
-        self._corpus, self._random = corpus, random
+        self.corpus, self._random = corpus, random
         self._owners = owners.Owners(owners.fit(corpus))
         order, self._tagged = owners.in_order(corpus)
         self._place = np.zeros(len(corpus), np.intp)
@@ -96,7 +96,7 @@ class Held:
 
     def pick(self, rows: Array, most: int) -> list[int]:
         """Each owner's first row, and at times a later one; evenly from each source."""
-        corpus, by_owner = self._corpus, defaultdict(list)
+        corpus, by_owner = self.corpus, defaultdict(list)
         for row in rows[np.argsort(self._place[rows], kind="stable")].tolist():
             by_owner[corpus.owner[row]].append(row)
         picked = [own[0] for own in by_owner.values()]
@@ -113,14 +113,14 @@ class Held:
         ]
 
     def history(self, row: int) -> History:
-        named = self._corpus.named[row]
+        named = self.corpus.named[row]
         return self._owners.history(
-            self._corpus.names[named] if named >= 0 else None, self._place[row]
+            self.corpus.names[named] if named >= 0 else None, self._place[row]
         )
 
     def query(self, row: int, facts: Facts) -> tuple[Query, list[str]]:
         """A query with some of the row's tags given, and the tags that remain."""
-        random, tags = self._random, self._corpus.tags_of(row)
+        random, tags = self._random, self.corpus.tags_of(row)
         random.shuffle(tags)
         given = random.choice([count for count in GIVEN if count < len(tags)])
         if random.random() < MISSING:
@@ -129,5 +129,5 @@ class Held:
             facts = replace(facts, taken=None)
         if random.random() < MISSING:
             facts = replace(facts, lat=None, lon=None)
-        is_timed = self._corpus.named[row] >= 0 or np.isfinite(self._corpus.tagged[row])
+        is_timed = self.corpus.named[row] >= 0 or np.isfinite(self.corpus.tagged[row])
         return Query(tags[:given], facts, now=self._tagged[row] if is_timed else None), tags[given:]

@@ -35,15 +35,16 @@ def train(corpus: Corpus) -> Pack:
     """The blend goes on from the starter pack's, and keeps it for signals that the corpus lacks."""
     starter = Pack.load(STARTER_PACK)
     described = words.fit(corpus, starter.part("usual"))
-    held = []
+    rankers = []
     if (queries := corpus.owner.max() * QUERIES_A_ROW) >= fitting.FEWEST_QUERIES:
         most = min(max(ROWS_TO_COUNT // len(corpus), 1), FOLDS if queries < 1.2 * QUERIES else 4)
         splits = chain(islice(folds(corpus), most), islice(later_folds(corpus), most // 2))
-        held = list(held_out(corpus, splits, lambda rest: count(rest, described)))
+        rankers = list(held_out(corpus, splits, lambda rest: count(rest, described)))
 
     def cases(random: np.random.Generator) -> Iterator[Case]:
-        for ranker, rows in held:
-            yield from practise(corpus, ranker, rows, QUERIES // 4, random)
+        held = Held(corpus, random)
+        for ranker, rows in rankers:
+            yield from practise(held, ranker, rows, QUERIES // 4)
 
     return finish(count(corpus, described), corpus, cases, blend.from_arrays(starter.part("blend")))
 
@@ -81,11 +82,9 @@ def judged_in(corpus: Corpus, source: int, ranker: Ranker) -> Array:
     return judged
 
 
-def practise(
-    corpus: Corpus, ranker: Ranker, rows: Array, most: int, random: np.random.Generator
-) -> Iterator[Case]:
+def practise(held: Held, ranker: Ranker, rows: Array, most: int) -> Iterator[Case]:
     """Up to ``most`` queries on these rows."""
-    held = Held(corpus, random)
+    corpus = held.corpus
     judged = {
         source: judged_in(corpus, source, ranker) for source in np.unique(corpus.source[rows])
     }
