@@ -2,6 +2,7 @@
 
 import io
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -9,12 +10,12 @@ from safetensors import safe_open
 
 from tagahead.arrays import Array
 from tagahead.encoder.graph import RUNTIME, Graph
-from tagahead.encoder.layers import EPSILON, Layers, Linear
+from tagahead.encoder.layers import EPSILON, HEADS, Layers, Linear
+from tagahead.encoder.merging import merge
 from tagahead.encoder.model import PATCH, SIDE, TOKENS, WIDTH
 
 DEPTH = 12
-MERGE_DEPTH = 3
-MERGED = 40
+MERGE_DEPTH = 6
 _TOKEN_TABLE = "text_model.embeddings.token_embedding.weight"
 _ROWS_AT_ONCE = 4096
 
@@ -52,49 +53,34 @@ def _image(graph: Graph, layers: Layers) -> str:
     kernel = tensor(f"{name}.patch_embedding.weight").transpose(2, 3, 1, 0).reshape(-1, WIDTH)
     offsets = tensor(f"{name}.patch_embedding.bias") + tensor(f"{name}.position_embedding.weight")
     x = layers.exact(x, layers.writing(Linear(kernel / 127.5, offsets)))
+    pull = ""
     for depth in range(DEPTH):
         name = f"vision_model.encoder.layers.{depth}"
-        x = layers.attend(x, name, lone=True)
+        x = layers.attend(x, name, partial(layers.lone_attention, pull=pull))
         if layers.int8 and depth == MERGE_DEPTH:
-            x = _merged(graph, x)
+            x, pull = merge(graph, x)
         x = layers.mlp(x, name, uneven=depth == 0)
-    return _pooled(layers, layers.norm(x))
+    return _pooled(layers, layers.norm(x), pull)
 
 
-def _merged(graph: Graph, x: str) -> str:
-    """Token merging (Bolya et al., 2023), once: from 196 tokens to MERGED fewer.
+def _pooled(layers: Layers, tokens: str, pull: str) -> str:
+    """The image tower's head: one learned query attends to all the patches.
 
-    The patches are split like a chessboard. Those on white squares that are nearest to some patch
-    on a black square are averaged into it.
+    As the query is fixed, no patch needs a key or a value: the tokens are scored by one matrix,
+    and each head's mean of them is projected afterwards.
     """
-    op, grid = graph.op, SIDE // PATCH
-    colours = np.indices((grid, grid)).sum(axis=0).ravel() % 2
-    x = op("Squeeze", x, [0])
-    white, black = (op("Gather", x, np.flatnonzero(colours == colour)) for colour in (0, 1))
-    white_squared, black_squared = (op("ReduceSumSquare", side, [1]) for side in (white, black))
-    distances = op("Gemm", white, black, white_squared, alpha=-2.0, transB=1)
-    distances = op("Add", distances, op("Transpose", black_squared))
-    least = op("ReduceMin", distances, [1], keepdims=0)
-    order = op("TopK", least, [grid * grid // 2], largest=0, outputs=2)
-    going, staying = op("Slice", order, [0], [MERGED]), op("Slice", order, [MERGED], [grid * grid])
-    partners = op("Gather", op("ArgMin", distances, axis=1, keepdims=0), going)
-    joins = op("CastLike", op("Equal", np.arange(grid * grid // 2)[:, None], partners), 0.0)
-    sums = op("Gemm", joins, op("Gather", white, going), black)
-    black = op("Div", sums, op("Add", op("ReduceSum", joins, [1]), 1.0))
-    return op("Unsqueeze", op("Concat", op("Gather", white, staying), black, axis=0), [0])
-
-
-def _pooled(layers: Layers, tokens: str) -> str:
-    """The image tower's head: one learned query attends to all the patches."""
     op, tensor, name = layers.op, layers.tensor, "vision_model.head"
     weights = np.split(tensor(f"{name}.attention.in_proj_weight").T, 3, axis=1)
     biases = np.split(tensor(f"{name}.attention.in_proj_bias"), 3)
-    query, *others = map(Linear, weights, biases)
-    keys, values = (
-        layers.normed(tokens, layers.reading("vision_model.post_layernorm", layer))
-        for layer in others
-    )
-    x = layers.attention(tensor(f"{name}.probe") @ query.weight + query.bias, keys, values)
+    asked, *others = map(Linear, weights, biases)
+    key, value = (layers.reading("vision_model.post_layernorm", layer) for layer in others)
+    query = (tensor(f"{name}.probe") @ asked.weight + asked.bias).reshape(HEADS, -1)
+    scoring = np.einsum("hd,whd->hw", query, key.weight.reshape(WIDTH, HEADS, -1))
+    tokens = op("Squeeze", tokens, [0])
+    scores = op("Gemm", scoring / query.shape[1] ** 0.5, tokens, pull, transB=1)
+    means = op("Unsqueeze", op("MatMul", op("Softmax", scores), tokens), [1])
+    x = op("MatMul", means, value.weight.reshape(WIDTH, HEADS, -1).swapaxes(0, 1))
+    x = op("Add", op("Reshape", x, [1, 1, WIDTH]), value.bias)
     x = layers.exact(x, layers.linear(f"{name}.attention.out_proj"))
     gain, shift = tensor(f"{name}.layernorm.weight"), tensor(f"{name}.layernorm.bias")
     hidden = op("LayerNormalization", x, gain, shift, epsilon=EPSILON)
@@ -109,7 +95,8 @@ def _text(graph: Graph, layers: Layers) -> str:
     x = layers.exact(x, Linear(layers.rotation, positions @ layers.rotation))
     for depth in range(DEPTH):
         name = f"text_model.encoder.layers.{depth}"
-        x = layers.mlp(layers.attend(x, name, last_token_only=depth == DEPTH - 1), name)
+        x = layers.attend(x, name, layers.attention, last_token_only=depth == DEPTH - 1)
+        x = layers.mlp(x, name)
     head = layers.reading("text_model.final_layer_norm", layers.linear("text_model.head"))
     return layers.exact(layers.norm(x), head)
 

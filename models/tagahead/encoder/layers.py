@@ -44,8 +44,8 @@ class Layers:
         self.tensor = tensor
         self.int8 = int8
         angles = 2 * np.pi / WIDTH * np.outer(np.arange(WIDTH), np.arange(WIDTH))
-        hartley = (np.cos(angles) + np.sin(angles)) / np.sqrt(WIDTH)
-        self.rotation = (hartley - hartley.mean(axis=0)).astype(np.float32)
+        self._hartley = ((np.cos(angles) + np.sin(angles)) / np.sqrt(WIDTH)).astype(np.float32)
+        self.rotation = self._hartley - self._hartley.mean(axis=0)
 
     def linear(self, name: str) -> Linear:
         return Linear(self.tensor(f"{name}.weight").T, self.tensor(f"{name}.bias"))
@@ -66,15 +66,19 @@ class Layers:
     def gelu(self, x: str) -> str:
         return self.op("Gelu", x, approximate="tanh")
 
-    def attention(self, query: str | Array, key: str, value: str) -> str:
+    def attention(self, query: str, key: str, value: str) -> str:
         return self.op("MultiHeadAttention", query, key, value, domain=RUNTIME, num_heads=HEADS)
 
-    def lone_attention(self, query: str, key: str, value: str) -> str:
-        """The same for a batch of one, whose heads can be read in place and not copied out."""
+    def lone_attention(self, query: str, key: str, value: str, pull: str = "") -> str:
+        """The same for a batch of one, whose heads can be read in place and not copied out.
+
+        ``pull`` is added to the scores of each key.
+        """
         op, size = self.op, WIDTH // HEADS
         query, key, value = (op("Reshape", x, [-1, HEADS, size]) for x in (query, key, value))
         product = partial(op, "FusedMatMul", domain=RUNTIME, transBatchB=1)
-        weights = op("Softmax", product(query, key, transBatchA=1, transB=1, alpha=size**-0.5))
+        scores = product(query, key, transBatchA=1, transB=1, alpha=size**-0.5)
+        weights = op("Softmax", op("Add", scores, pull) if pull else scores)
         mixed = op("Transpose", product(weights, value), perm=[1, 0, 2])
         return op("Reshape", mixed, [1, -1, WIDTH])
 
@@ -114,7 +118,9 @@ class Layers:
         operands = levels, np.rint(weight / steps).astype(np.int8), step, steps, zero, "", bias
         return self.op("MatMulIntegerToFloat", *operands, domain=RUNTIME)
 
-    def attend(self, x: str, name: str, lone: bool = False, last_token_only: bool = False) -> str:
+    def attend(
+        self, x: str, name: str, attention: Callable[..., str], last_token_only: bool = False
+    ) -> str:
         """The first half of an encoder layer, on the stream ``x``, shape (batch, tokens, 768)."""
 
         def project(tokens: str, part: str) -> str:
@@ -125,7 +131,6 @@ class Layers:
         if last_token_only:
             x = self.op("Gather", x, [-1], axis=1)
             asking = self.norm(x)
-        attention = self.lone_attention if lone else self.attention
         mixed = attention(project(asking, "q"), project(tokens, "k"), project(tokens, "v"))
         out = self.writing(self.linear(f"{name}.self_attn.out_proj"))
         return self.op("Add", x, self.by_token(mixed, out))
@@ -135,12 +140,13 @@ class Layers:
 
         Args:
             uneven: The norm's gains differ so widely that they must be applied before rounding,
-                which takes a rotation back in fp32.
+                in fp32, between a rotation back and another.
         """
         norm, up = f"{name}.layer_norm2", self.linear(f"{name}.mlp.fc1")
         if uneven and self.int8:
-            unrotated = self.reading(norm, Linear(np.eye(WIDTH), np.zeros(WIDTH)))
-            hidden = self.by_token(self.exact(self.norm(x), unrotated), up)
+            gained = self.reading(norm, Linear(self._hartley, np.zeros(WIDTH)))
+            up = Linear(self._hartley.T @ up.weight, up.bias)
+            hidden = self.by_token(self.exact(self.norm(x), gained), up)
         else:
             hidden = self.normed(self.norm(x), self.reading(norm, up))
         down = self.writing(self.linear(f"{name}.mlp.fc2"))

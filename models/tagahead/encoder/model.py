@@ -34,7 +34,7 @@ TOKENIZER = HubFile(
     4_241_003,
     "61a7b147390c64585d6c3543dd6fc636906c9af3865a5548f27f31aee1d4c8e2",
 )
-CONVERSION = 4  # Raise it whenever the converted files change.
+CONVERSION = 5  # Raise it whenever the converted files change.
 
 WIDTH = 768  # numbers in a vector
 SIDE = 224  # pixels
