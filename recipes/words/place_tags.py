@@ -96,12 +96,21 @@ class PlaceTags:
         for key, options in meanings.items():
             is_word = english.common_senses(key) or key in english.names("first") or len(key) < 2
             place, name = max(options, key=lambda option: option[0].weight)
-            if is_word or key in self.named or key in self._barred:
+            is_rough = key in self.named and _stands_for(self.named[key], place)
+            if is_word or (key in self.named and not is_rough) or key in self._barred:
                 continue
             is_used = self._uses.get(key, Use()).owners >= 2 and self._support(key, place) >= 0.3
+            is_used |= is_rough
             if (is_used or place.weight >= COUNTRY_WEIGHT) and self.named.get(place.key) is place:
                 self.named[key] = replace(place, name=name, notable=False, listed=False)
                 self.translated[key] = place.key
+
+
+def _stands_for(rough: Place, town: Place) -> bool:
+    """Whether a name placed only by what holds it, as ``Firenze`` by Tuscany, fits this town."""
+    if not rough.within or rough.position != rough.within.position or rough.listed:
+        return False
+    return rough.within in town.outward() and rough.key != town.key
 
 
 def _outweighs_word(key: str, place: Place, support: float) -> bool:

@@ -72,6 +72,11 @@ def test_a_name_leads_to_a_position_on_land(name):
     assert 0 < radius < 1500
 
 
+@pytest.mark.parametrize(("own", "english"), [("firenze", "florence"), ("praha", "prague")])
+def test_a_towns_own_name_leads_to_the_town_and_not_its_region(own, english):
+    assert Gazetteer.load().position(own) == Gazetteer.load().position(english)
+
+
 def test_an_ordinary_word_has_no_position():
     assert Gazetteer.load().position("sunset") is None
 

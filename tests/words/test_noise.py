@@ -10,7 +10,7 @@ NOISE = (
     "Nikon D90, nikond90, Canon EOS 5D Mark II, d700, 5dmkii, Sigma 10-20mm, 50mm, f/1.8, ISO 400, "
     "Kodak Portra 400, velvia, iPhone 4S, Lightroom, photomatix, instagramapp, squareformat, "
     "uploaded:by=instagram, geo:lat=51.5, geotagged, © Jane Roe, www.example.com, "
-    "Jane Roe Photography, photo by jane"
+    "Jane Roe Photography, photo by jane, Explored 7/9/13 #455, 1001 Nights"
 )
 WORDS = (
     "cannon, camera, lens, gold, diamond, platinum, film, canyon, Canonbury, Mount Olympus, "

@@ -69,7 +69,8 @@ _SOFTWARE = _any(r"""
     foursquare tumblr blogged
 """)
 _GROUPS = _any(r"""
-    explored? (?:in|on|seenin|seenon)explore explore(?:\d.*|front.*|page|top.*|winner.*|[a-z]{3}\d+)
+    explored?(?:\d.*)? (?:in|on|seenin|seenon)explore explore(?:front.*|page|top.*|winner.*)
+    explored?[a-z]{3}\d+ 1001nights.*
     frontpage.* fp i500 top[vfc]\d+ top\d{2,3}.* \d+(?:views?|faves?|favs?|favou?rites?|comments?)
     \d+v\d+f.* (?:favs?|fv|views)\d+ \d+points \d+commentgroup 500plus.* 500x500 p1f1 1on1.*
     been1of100 world100f 123(?:bw|nature).* tag[1-3] taggedout faved mostfav.* mostinteresting
