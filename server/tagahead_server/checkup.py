@@ -11,6 +11,7 @@ import rq
 from PIL import Image
 
 from tagahead import plugins
+from tagahead.analyzers import yunet
 from tagahead.analyzers.pipeline import Pipeline
 from tagahead.encoder import model
 from tagahead.encoder.words import embed_words
@@ -66,7 +67,8 @@ def encoder(settings: Settings) -> str:
     Image.linear_gradient("L").save(photo := BytesIO(), "JPEG")
     pipeline.analyze(photo.getvalue())
     embed_words(settings, ["photo"])
-    return f"{model.NAME} analysed a test picture"
+    faces = "with YuNet" if yunet.locate(settings) else "without YuNet, whose file isn't here"
+    return f"{model.NAME} analysed a test picture; faces are counted {faces}"
 
 
 def queue(settings: Settings) -> str:

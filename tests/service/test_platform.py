@@ -114,6 +114,7 @@ def test_the_doctor_passes_sound_parts_and_names_a_broken_plugin(common, trouble
     verdicts = dict(reversed(found) for found in re.findall(r"^(\w+) +(\w+)", done.stdout, re.M))
     assert verdicts.pop("plugins") == "BROKEN"
     assert "trouble:missing" in done.stdout
+    assert "YuNet" in done.stdout
     assert set(verdicts.values()) == {"ok"}, done.stdout
     assert done.returncode == 1
 
