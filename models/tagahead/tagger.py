@@ -1,14 +1,14 @@
 """Which of a corpus's common tags a photo gets: a softmax that starts from the zero-shot reading.
 
 Training moves each word's vector a little, and all of them through one shared matrix, so that a
-word with few photos gains from those of like meaning.
+word with few photos, or none, gains from those of like meaning.
 """
 
 from typing import TYPE_CHECKING
 
 import numpy as np
 
-from tagahead.arrays import Array, Arrays, best, byte_dots, log_total, to_bytes
+from tagahead.arrays import Array, Arrays, best, byte_dots, log_total, to_bytes, widened
 from tagahead.facts import Floats
 from tagahead.prototypes import SMALLEST_PUBLIC_CLUSTER
 
@@ -40,7 +40,7 @@ def fit(corpus: "Corpus") -> Arrays:
     photos, words = corpus.embeddings[rows] - center, corpus.word_vectors[ids]
     words -= words.mean(axis=0)
     start = (BY_COSINE + BY_USUAL) * words @ center + BY_SHARE * np.log(tagged.mean(axis=0) + 1e-4)
-    weights, bias = _descend(photos, tagged, words, start)
+    weights, bias, shared = _descend(photos, tagged, words, start)
     expected = np.exp(_log_softmax(photos @ weights.T + bias)) * tagged.sum(axis=1, keepdims=True)
     together = tagged.T @ tagged
     lifts = np.log((together + 0.5) / (tagged.T @ expected + 0.5))
@@ -55,6 +55,7 @@ def fit(corpus: "Corpus") -> Arrays:
         "codes": codes,
         "steps": steps,
         "bias": bias,
+        "shared": shared.astype(np.float16),
         "paired": ids[paired].astype(np.int32),
         "lifts": np.take_along_axis(lifts, paired, axis=1).astype(np.float16),
     }
@@ -64,19 +65,20 @@ def _log_softmax(logits: Floats) -> Floats:
     return logits - log_total(logits)
 
 
-def _descend(photos: Floats, tagged: Floats, words: Floats, start: Floats) -> tuple[Floats, Floats]:
-    """Weights of shape (tags, 768) and biases, the most probable under the priors."""
+def _descend(photos: Floats, tagged: Floats, words: Floats, start: Floats) -> list[Floats]:
+    """Weights of shape (tags, 768), biases and the shared matrix: the most probable ones."""
     from scipy.optimize import minimize
 
     lengths, width = tagged.sum(axis=1, keepdims=True), words.shape[1]
 
-    def unpacked(flat: Array) -> tuple[Floats, Floats]:
+    def unpacked(flat: Array) -> list[Floats]:
         own, shared, bias = np.split(flat.astype(np.float32), [words.size, -len(words)])
-        moved = OWN * own.reshape(words.shape) + SHARED * words @ shared.reshape(width, width)
-        return BY_COSINE * words + moved, start + BIAS * bias
+        shared = SHARED * shared.reshape(width, width)
+        moved = OWN * own.reshape(words.shape) + words @ shared
+        return [BY_COSINE * words + moved, start + BIAS * bias, shared]
 
     def loss(flat: Array) -> tuple[float, Array]:
-        weights, bias = unpacked(flat)
+        weights, bias, _ = unpacked(flat)
         logs = _log_softmax(photos @ weights.T + bias)
         errors = np.exp(logs) * lengths - tagged
         slope = errors.T @ photos
@@ -92,6 +94,12 @@ def _descend(photos: Floats, tagged: Floats, words: Floats, start: Floats) -> tu
 class Tagger:
     def __init__(self, part: Arrays, size: int) -> None:
         self._part, self._size = part, size
+
+    def shift(self, embedding: Floats) -> Floats:
+        """A vector whose product with any word's is what the shared matrix adds to its logit."""
+        if "shared" not in self._part:
+            return np.zeros_like(embedding)
+        return widened(self._part["shared"]) @ (embedding - self._part["center"])
 
     def read(self, embedding: Floats) -> Floats:
         """By tag id: the log of its share of this photo's tags, raised by ``FLOOR``."""

@@ -37,6 +37,10 @@ class WordVectors:
 
     def cosines(self, embedding: Floats) -> Floats:
         """Each tag's cosine with a unit vector; that of the average word for a tag without one."""
-        cosines = np.full(len(self.known), self.center @ embedding, np.float32)
-        cosines[self.known] += byte_dots(self._codes, embedding * self._step)
-        return cosines
+        return self.leads(embedding) + self.center @ embedding
+
+    def leads(self, vector: Floats) -> Floats:
+        """Each tag's product with a vector, less the average word's."""
+        leads = np.zeros(len(self.known), np.float32)
+        leads[self.known] = byte_dots(self._codes, vector * self._step)
+        return leads

@@ -1,7 +1,7 @@
 """What the pixels say: the encoder's zero-shot reading, and what look-alike photos are tagged."""
 
 from functools import lru_cache
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
@@ -41,6 +41,26 @@ def promised_by_twins(ids: Array, shares: Array, cosine: float) -> tuple[Array, 
     return ids[chances > 0.02], chances[chances > 0.02]
 
 
+class _Reading(NamedTuple):
+    """All that depends on the photo alone; kept while its tags change. Arrays are by tag id.
+
+    Attributes:
+        raw, lead: The zero-shot logit, and how far that is above the tag's usual one.
+        shift: What the tagger's shared matrix adds to that logit.
+        learned, likeness: From the prototypes.
+        fitted: From the tagger.
+        nominees: The ids of the best tags.
+    """
+
+    raw: Floats
+    lead: Floats
+    shift: Floats
+    learned: list[Floats]
+    likeness: float
+    fitted: Floats
+    nominees: Array
+
+
 class Picture(Signal):
     learned = True
     basis = "pixels"
@@ -68,7 +88,7 @@ class Picture(Signal):
         if embedding is None or words is None:
             return None
         embedding = self._evened(embedding)
-        raw, lead, learned, fitted, nominees, likeness = self._read(embedding.tobytes())
+        raw, lead, shift, learned, likeness, fitted, nominees = self._read(embedding.tobytes())
         usual, spread = self.pack.part("words")["usual"], self.pack.part("words")["spread"]
         top_raw, top_lead = max(raw.max(), GOOD_RAW), max(lead.max(), GOOD_LEAD)
         logits = np.append(RIVALRY * (raw + lead)[words.known] / 2, self._least_rivals)
@@ -116,6 +136,7 @@ class Picture(Signal):
                 pool.total(paired, lifts),
                 pool.total(paired, np.abs(lifts)),
                 float(np.mean(expected)) if expected else 0,
+                pool.pick(shift),
             ]
             plain = (known > 0) & (fit_lead > PLAIN * top_lead)
             causes = np.where(seen[1] > np.sqrt(2 * pool.prior), 2, NO_REASON)
@@ -137,16 +158,14 @@ class Picture(Signal):
         part = self.pack.part("usual")
         return unit(embedding - part["sharpness"] @ (embedding - part["photo"]) @ part["sharpness"])
 
-    def _read_bytes(self, data: bytes) -> tuple[Floats, Floats, list[Floats], Floats, Array, float]:
-        """All that depends on the photo alone, by tag id; kept while its tags change.
-
-        ``raw`` is the zero-shot logit, and ``lead`` how far that is above the tag's usual one.
-        """
-        embedding = np.frombuffer(data, np.float32)
-        assert self.pack.words
-        raw = self.pack.words.cosines(embedding) * LOGIT_SCALE
-        lead = (raw - self.pack.part("words")["usual"]) * self.pack.words.known
+    def _read_bytes(self, data: bytes) -> _Reading:
+        embedding, words = np.frombuffer(data, np.float32), self.pack.words
+        assert words
+        raw = words.cosines(embedding) * LOGIT_SCALE
+        lead = (raw - self.pack.part("words")["usual"]) * words.known
+        shift = words.leads(self._tagger.shift(embedding))
         vocabulary = self.pack.vocabulary
         learned, likeness = Prototypes(self.pack.part("picture"), len(vocabulary)).read(embedding)
         promise = 0.6 * lead + np.log(vocabulary.share + learned[1] ** 2)
-        return raw, lead, learned, self._tagger.read(embedding), best(promise, 2000), likeness
+        fitted = self._tagger.read(embedding)
+        return _Reading(raw, lead, shift, learned, likeness, fitted, best(promise, 2000))
