@@ -29,9 +29,11 @@ def test_own_pairs_and_places_bring_old_tags_back(suggest):
     entries += [Entry(f"b{n}", ["Hut"], NOW - 400 * DAY - n, lat=61.0, lon=9.0) for n in range(2)]
     entries += [Entry(f"c{n}", [f"thing{n}"], NOW - DAY * n, lat=40.0, lon=-3.0) for n in range(40)]
     history = History(entries)
-    assert not {"Plot 9", "Hut"} & set(suggest(history=history, now=NOW, limit=3))
+    usual = suggest(history=history, now=NOW, limit=10)
+    assert "Hut" not in usual
     paired = suggest("allotment", history=history, now=NOW, limit=3)
     assert "you often use it with allotment" in paired["Plot 9"].reasons
+    assert paired["Plot 9"].score > 3 * usual["Plot 9"].score
     there = suggest(history=history, now=NOW, lat=61.0, lon=9.0, limit=3)
     assert "you used it near here" in there["Hut"].reasons
 

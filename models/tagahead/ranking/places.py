@@ -4,15 +4,16 @@ import numpy as np
 
 from tagahead.arrays import Array
 from tagahead.facts import Floats
+from tagahead.ranking import blend
 from tagahead.ranking.candidates import Candidates
 from tagahead.ranking.tally import Tally
-from tagahead.ranking.traits import FLAGS
+from tagahead.ranking.traits import FLAGS, STEM
 from tagahead.signals.base import Ask
 from tagahead.words.gazetteer import km_between
 from tagahead.words.lexicon import Lexicon, Trait
 
 # The chance from which a place counts as told: a landmark by its look; any place by a landmark
-# in view or by ordinary tags; any place by the picture alone.
+# in view or by ordinary tags; any place that the picture vouches for.
 SURE_OF_A_LANDMARK, SURE, SURE_BY_SIGHT = 0.1, 0.25, 0.45
 TOWN_KM, NAMESAKE_KM = 40, 600
 """A place within the first radius is a town. One beyond the second has only the same name."""
@@ -25,7 +26,7 @@ def guessed(
     ask: Ask, candidates: Candidates, given: Array, tally: Tally, chance: Floats, listed: Array
 ) -> Array:
     """Which candidates are place names without evidence. Only ``listed`` ones could be shown."""
-    is_place, named, sure = candidates.flagged(Trait.PLACE), tally.named, chance > SURE
+    is_place, named = candidates.flagged(Trait.PLACE), tally.named
 
     def position(at: int) -> Position | None:
         return Lexicon.load().position(ask.key_of(int(candidates.pool.ids[at])))
@@ -41,13 +42,17 @@ def guessed(
             sights[at] = all(_gap(place, other) < 0 for other in shown)
             shown += [place] * int(sights[at])
     # "hiking" says nothing of where; a place's name, or a word too rare to be known, may.
+    sure = blend.chance(tally.odds - np.maximum(tally.pixels, 0)) > SURE
+    sure |= chance > SURE_BY_SIGHT
     implied = tally.hinted & (sure | (given[FLAGS] & Trait.PLACE.value).any())
     implied |= tally.words & (given[FLAGS] & Trait.GENERAL.value == 0).any()
-    found = is_place & ~(named | implied | tally.place | sights)
+    stems = candidates.traits[STEM]
+    right_here = np.isin(stems, stems[tally.place & tally.promised])  # "USA" as "United States"
+    found = is_place & ~(named | implied | tally.place | right_here | sights)
     if ask.facts.lat is not None and ask.facts.lon is not None:
-        for at in np.flatnonzero(
-            is_place & listed & ~(found | named | sure | tally.promised)
-        ).tolist():
+        usual_here = blend.chance(candidates.common[0] + tally.position) > SURE
+        in_doubt = is_place & listed & ~(found | named | usual_here | right_here)
+        for at in np.flatnonzero(in_doubt).tolist():
             found[at] = _is_another_town(position(at), (ask.facts.lat, ask.facts.lon, 0))
     return found
 

@@ -1,7 +1,8 @@
 """The blend's last step, which judges each tag beside the best of the others.
 
 Signals weigh one tag at a time. Only here is it seen that ``national`` is a piece of a likelier
-tag, or that ``surf`` suits the rest of the list. The step doesn't know which signals spoke.
+tag, or that ``surf`` suits the rest of the list. It also sees where the picture and the other tags
+disagree, as on ``bird``, which goes with ``wildlife`` but not with a photo of a deer.
 """
 
 from collections.abc import Sequence
@@ -75,5 +76,7 @@ def inputs(ask: Ask, candidates: Candidates, tally: Tally) -> Floats:
         np.sqrt(chances @ candidates.flagged(Trait.PLACE)[top]),
         tally.own,
         tally.personal,
+        tally.pixels,
+        tally.company,
     ]
     return blend.inputs(odds, candidates.common, blend.stack(features, len(pool)), blend.ANY_SHARE)

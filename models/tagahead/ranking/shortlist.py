@@ -7,15 +7,16 @@ from tagahead.facts import Floats
 from tagahead.ranking.candidates import Candidates
 from tagahead.ranking.manners import WEAKEST
 from tagahead.ranking.tally import Tally
-from tagahead.ranking.traits import STEM
+from tagahead.ranking.traits import FLAGS, STEM
 from tagahead.signals.base import Ask
+from tagahead.words.lexicon import Trait
 
 SYNONYM = 0.86
 """The cosine between two words from which they count as one."""
 SECOND_NAME = 0.75
 """A factor on the first other word for the same thing, which helps a photo be found: ocean, sea."""
-NEAR_DUPLICATE, WEAK_TWIN = 0.3, 0.1
-"""The greatest and the least factor on any other twin."""
+NEAR_DUPLICATE = 0.03
+"""A factor on any other twin."""
 
 
 def shortlist(
@@ -29,28 +30,27 @@ def shortlist(
     order = np.flatnonzero(chance >= WEAKEST)
     order = order[np.argsort(-chance[order], kind="stable")]
     stems = np.concatenate([given[STEM], candidates.traits[STEM, order]])
+    is_place = np.append(given[FLAGS], candidates.traits[FLAGS, order]) & Trait.PLACE.value
     ids, factors = candidates.pool.ids[order], np.ones(len(order))
     _, stem, times = np.unique(stems, return_inverse=True, return_counts=True)
     every, earlier = [*ask.given, *ids.tolist()], dict[int, list[str]]()
     for at in np.flatnonzero(times[stem] > 1).tolist():
         key, others = ask.key_of(every[at]), earlier.setdefault(stem[at], [])
         if others and at >= len(ask.given):
-            is_other_word = len(others) == 1 and key[:2] != others[0][:2]
+            is_other_word = len(others) == 1 and (key[:2] != others[0][:2] or is_place[at])
             factors[at - len(ask.given)] = SECOND_NAME if is_other_word else NEAR_DUPLICATE
         others.append(key)
     if alike and ask.facts.embedding is not None:
         place = np.full(ask.size, len(ids))
         place[ids], place[ask.given] = np.arange(len(ids)), -1
-        backed = tally.named | tally.place
-        seen = np.flatnonzero(
-            ~backed[order] & (tally.pixels[order] > 1) & (ids < len(alike["ids"]))
-        )
+        backed = tally.named | tally.place | tally.words
+        by_sight = ~backed[order] & (tally.pixels[order] > 1)
+        seen = np.flatnonzero(by_sight & (factors == 1) & (ids < len(alike["ids"])))
         is_better = place[alike["ids"][ids[seen]]] < seen[:, None]
         is_synonym = (is_better & (alike["cosines"][ids[seen]] >= SYNONYM * 255)).any(axis=1)
         factors[seen[is_synonym]] = NEAR_DUPLICATE
-    # A weak twin sinks further. A person's own may not, as some write both forms every time.
+    # A person's own twin may not sink, as some write both forms every time.
     chance = chance[order]
-    factors = np.where(factors == NEAR_DUPLICATE, chance.clip(WEAK_TWIN, NEAR_DUPLICATE), factors)
     chance = chance * np.maximum(factors, chance * tally.own[order])
     again = np.argsort(-chance, kind="stable")
     return order[again], chance[again]

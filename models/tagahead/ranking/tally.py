@@ -24,7 +24,9 @@ class Tally:
 
     Attributes:
         learned_odds: The sum so far, without what was promised.
-        pixels, personal: The sums of the corrections that go by the picture, and by the history.
+        pixels, position, company: The sums of the corrections that go by the picture, by the
+            place, and by the crowd's words.
+        personal: The sum of those that go by the history.
         own: The person has used it.
         stated, promised: A signal names it outright, or promises it a least chance.
         hinted, place: A signal that goes by words, or by the place, gives a reason for it.
@@ -37,7 +39,7 @@ class Tally:
         self.learned_odds = candidates.common[0]
         self._least = np.full(size, -np.inf, np.float32)
         self._said: list[tuple[Array, Array, Sequence[str]]] = []
-        self.pixels, self.personal = np.zeros((2, size), np.float32)
+        self.pixels, self.position, self.company, self.personal = np.zeros((4, size), np.float32)
         self.stated, self.promised, self.elsewhere = np.zeros((3, size), bool)
         self.hinted, self.words, self.place = np.zeros((3, size), bool)
         self.own = candidates.pool.spread(ask.own_ids[ask.table.used], 1) > 0
@@ -81,6 +83,8 @@ class Tally:
             self._least += np.minimum(correction, 0) * (self.own & signal.personal)
         if signal.personal:
             self.personal += correction
+        elif signal.basis == "words":
+            self.company += correction
         if evidence.promised:
             promised = blend.log_odds(np.maximum(pool.spread(*evidence.promised), 1e-12))
             self.promised |= pool.spread(evidence.promised[0], 1) > 0
@@ -92,6 +96,7 @@ class Tally:
         if signal.basis == "time":  # "Common at this hour" is no reason for a place.
             weights[self._candidates.flagged(Trait.PLACE)] = 0
         if signal.basis == "place":
+            self.position += correction
             self.place |= weights > 0
         elif signal.basis == "words":
             self.hinted |= weights > 0
