@@ -10,8 +10,8 @@ from pathlib import Path
 
 import numpy as np
 from PIL import Image, ImageOps
-from wordfreq import zipf_frequency
 
+from recipes import languages, phrases
 from recipes.simulation import DAY, Simulation
 from tagahead.arrays import Array, Arrays
 from tagahead.corpus import Corpus
@@ -26,7 +26,7 @@ from tagahead.ranking.ranker import Ranker
 from tagahead.ranking.traits import FLAGS, FOREIGN
 from tagahead.settings import STARTER_PACK, Settings
 from tagahead.signals.place import Place
-from tagahead.tags import identity, search_form
+from tagahead.tags import identity
 from tagahead.training import train, words
 from tagahead.training.cases import GIVEN, Case, Held, folds, projected
 from tagahead.training.encoding import with_photos
@@ -46,7 +46,6 @@ OTHER_CREDITS = [
     "Words from Tate (CC0), Open Images (Google, CC BY 4.0), WordNet and GeoNames (CC BY 4.0)",
 ]
 SHARP_SETS = ("face-count", "day-night")
-LANGUAGES = ("es", "fr", "de", "it", "pt", "nl", "ca", "sv", "nb", "pl", "fi", "tr")
 SAME_HAND = 0.3
 """The Jaccard index from which two lists of tags are taken to be one person's."""
 PARKS = len(SETS) - 1
@@ -68,7 +67,9 @@ log = logging.getLogger(__name__)
 def read(data: Path) -> Corpus:
     settings, lexicon = Settings.from_env(), Lexicon.load()
     vocabulary = {key: lexicon.spelling(key) or key for key in lexicon.having(Trait.GENERAL)}
-    corpus = Corpus.of((read_rows(data / name, log.warning) for name in SETS), None, vocabulary)
+    sets = [list(read_rows(data / name, log.warning)) for name in SETS]
+    cut = phrases.cut_apart(Corpus.of(sets, None, vocabulary))
+    corpus = Corpus.of((phrases.mended(rows, cut) for rows in sets), None, vocabulary)
     corpus = with_photos(replace(corpus, owner=photographers(corpus)), settings, log.warning)
     return replace(corpus, word_vectors=embed_words(settings, corpus.tags), public=True)
 
@@ -111,16 +112,6 @@ def sharpness(data: Path) -> Floats:
     settings = Settings.from_env()
     moves = embed_photos(settings, paths) - embed_photos(settings, map(thumbnail, paths))
     return np.linalg.svd(moves, full_matrices=False)[2][:2]
-
-
-def is_foreign(tag: str) -> bool:
-    """Whether an ordinary word is far commoner in another language than in English."""
-    if tag[0].isupper():
-        return False
-    english = zipf_frequency(tag, "en")
-    others = max(zipf_frequency(tag, language) for language in LANGUAGES)
-    is_latin = search_form(tag).isascii()
-    return not is_latin or (english < 3.4 and others > english + 1)
 
 
 def general(corpus: Corpus) -> Corpus:
@@ -190,7 +181,7 @@ def gather(corpus: Corpus, described: dict[str, Arrays]) -> Cases:
 def build(data: Path) -> None:
     corpus = read(data)
     described = words.fit(corpus, {"sharpness": sharpness(data)})
-    described["traits"]["table"][[*map(is_foreign, corpus.tags)], FLAGS] |= FOREIGN
+    described["traits"]["table"][languages.foreign(general(corpus)), FLAGS] |= FOREIGN
     pack = train.finish(count(corpus, described), general(corpus), gather(corpus, described), {})
     pack.credits = [*SETS.values(), *OTHER_CREDITS]
     pack.save(STARTER_PACK)
