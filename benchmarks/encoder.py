@@ -13,6 +13,7 @@ import time
 from collections.abc import Callable, Iterable, Mapping
 from functools import partial
 from pathlib import Path
+from statistics import fmean, stdev
 from typing import Any
 
 import numpy as np
@@ -87,16 +88,19 @@ def precision(folder: Path, pack: Path) -> list[Figure]:
     rows = [row for row in read_rows(folder / "queries.jsonl", sys.exit) if row.id in wanted]
     photos = (decode(row.image) for row in progress(rows, "embedding", "photos") if row.image)
     vectors = race({name: tower.embed for name, tower in _towers().items()}, photos)[1]
-    ranker, hits = Ranker(Pack.load(pack)), dict.fromkeys(vectors, 0.0)
+    ranker, hits = Ranker(Pack.load(pack)), {name: list[float]() for name in vectors}
     for name, embeddings in vectors.items():
         seen = Heads().facts(np.array(embeddings))
         for row, facts, embedding in zip(rows, seen, embeddings, strict=True):
             facts.embedding = embedding
             top = ranker.rank(Query(facts=facts), History()).top("", 5)
-            hits[name] += len({identity(one.tag) for one in top} & wanted[row.id]) / 5 / len(rows)
+            hits[name].append(len({identity(one.tag) for one in top} & wanted[row.id]) / 5)
     cosines = np.sum(np.multiply(vectors["int8"], vectors["fp32"]), axis=1)
+    error = stdev(np.subtract(hits["int8"], hits["fp32"]).tolist()) / len(rows) ** 0.5
+    ours, exact = fmean(hits["int8"]), fmean(hits["fp32"])
     return [
-        Figure("Precision at 5, int8 against fp32", hits["int8"], "", hits["fp32"], "within 1%"),
+        Figure("Precision at 5, int8 against fp32", ours, "", exact, "within 1%"),
+        Figure("The standard error of their difference", error, ""),
         Figure(f"Mean cosine, {len(rows)} photos", float(cosines.mean()), "", target="≥ 0.99"),
         Figure("Least cosine", float(cosines.min()), ""),
     ]
