@@ -12,7 +12,7 @@ import numpy as np
 from PIL import Image, ImageOps
 
 from recipes import languages, phrases
-from recipes.simulation import DAY, Simulation
+from recipes.simulation import Simulation
 from tagahead.arrays import Array, Arrays
 from tagahead.corpus import Corpus
 from tagahead.encoder.photos import embed_photos
@@ -26,6 +26,7 @@ from tagahead.ranking.ranker import Ranker
 from tagahead.ranking.traits import FLAGS, FOREIGN
 from tagahead.settings import STARTER_PACK, Settings
 from tagahead.signals.place import Place
+from tagahead.table import DAY
 from tagahead.tags import identity
 from tagahead.training import train, words
 from tagahead.training.cases import GIVEN, Case, Held, folds, projected

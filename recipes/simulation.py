@@ -13,8 +13,8 @@ import numpy as np
 from tagahead.arrays import Array, best, unit
 from tagahead.corpus import Corpus
 from tagahead.history import Entry
+from tagahead.table import DAY
 
-DAY = 86400
 START = 1.5e9
 
 

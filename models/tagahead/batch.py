@@ -9,10 +9,11 @@ import numpy as np
 
 from tagahead.facts import Facts
 from tagahead.history import History, seconds
-from tagahead.owners import DAY, Owners
+from tagahead.owners import Owners
 from tagahead.query import Query, Suggestion
 from tagahead.ranking.ranker import Ranker
 from tagahead.rows import Row
+from tagahead.table import DAY
 
 
 class Batch:

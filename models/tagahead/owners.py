@@ -7,11 +7,10 @@ import numpy as np
 
 from tagahead.arrays import Array, Arrays, from_strings, to_strings
 from tagahead.history import EPOCH, Entry, History
+from tagahead.table import DAY
 
 if TYPE_CHECKING:
     from tagahead.corpus import Corpus
-
-DAY = 86400
 
 
 def in_order(corpus: "Corpus") -> tuple[Array, Array]:

@@ -7,6 +7,8 @@ import numpy as np
 
 from tagahead.arrays import Array
 
+DAY = 86400
+
 
 @dataclass(frozen=True)
 class Table:
@@ -52,6 +54,21 @@ class Table:
     def having(self, own: int) -> Array:
         """By slot: 1 where the photo has this tag."""
         return np.bincount(self.slots_of(own), minlength=len(self.tagged)).astype(float)
+
+    def votes(self, apart: Array) -> tuple[Array, Array, Array]:
+        """By slot: its vote, and how many days and photos with tags are less far ``apart``.
+
+        A day's photos share one vote, so that a bulk upload counts once.
+        """
+        photos = self.photos[np.argsort(apart[self.photos], kind="stable")]
+        _, first, day, on_day = np.unique(
+            self.tagged[photos] // DAY, return_index=True, return_inverse=True, return_counts=True
+        )
+        vote, days_nearer, photos_nearer = np.zeros((3, len(apart)))
+        vote[photos] = 1 / on_day[day]
+        days_nearer[photos] = first.argsort().argsort()[day]
+        photos_nearer[photos] = np.arange(len(photos))
+        return vote, days_nearer, photos_nearer
 
     def total(self, by_slot: Array) -> Array:
         """By tag: the sum over its photos."""

@@ -8,10 +8,11 @@ from tagahead.pack import Pack
 from tagahead.ranking.traits import FLAGS
 from tagahead.signals.associations import Associations
 from tagahead.signals.base import NO_REASON, Ask, Evidence, Look, Pool, Signal
-from tagahead.table import Table
+from tagahead.sphere import km_from, on_sphere
+from tagahead.table import DAY
 from tagahead.words.lexicon import Trait
 
-MINUTE, HOUR, DAY = 60, 3600, 86400
+MINUTE, HOUR = 60, 3600
 MOST_GIVEN = 5
 PROMISED = 0.25
 THIN = 5
@@ -37,33 +38,6 @@ _REASONS += ["you use it often", "you used it near here", "you used it on this o
 _OFTEN, _HERE, _OUTING, _WITH = range(len(_AGES), len(_AGES) + 4)
 
 
-def _kilometres(table: Table, lat: float | None, lon: float | None) -> Array:
-    """By slot: the great-circle distance to a point."""
-    if lat is None or lon is None:
-        return np.full(len(table.lat), FAR)
-    north, east = np.radians(table.lat - lat), np.radians(table.lon - lon)
-    across = np.cos(np.radians(lat)) * np.cos(np.radians(table.lat))
-    chord = np.sin(north / 2) ** 2 + across * np.sin(east / 2) ** 2
-    return np.nan_to_num(12742 * np.arcsin(np.sqrt(chord.clip(0, 1))), nan=FAR)
-
-
-def _votes(table: Table, apart: Array) -> tuple[Array, Array, Array]:
-    """By slot: its vote, and how many days and photos with tags are nearer in time.
-
-    A day's photos share one vote, so that a bulk upload counts once.
-    """
-    photos = table.photos[np.argsort(apart[table.photos], kind="stable")]
-    days = table.tagged[photos] // DAY
-    _, first, day, on_day = np.unique(
-        days, return_index=True, return_inverse=True, return_counts=True
-    )
-    vote, days_nearer, photos_nearer = np.zeros((3, len(apart)))
-    vote[photos] = 1 / on_day[day]
-    days_nearer[photos] = first.argsort().argsort()[day]
-    photos_nearer[photos] = np.arange(len(photos))
-    return vote, days_nearer, photos_nearer
-
-
 class Habits(Signal):
     learned = personal = True
     order = 60
@@ -81,8 +55,11 @@ class Habits(Signal):
         gap = np.nan_to_num(np.abs(seconds(ask.facts.taken) - table.taken), nan=np.inf)
         # Taken close together is close, however long ago. Tagged just now is fairly close.
         apart = np.where(gap < np.inf, np.minimum(gap, np.sqrt((age + 1) * gap)), age)
-        km = _kilometres(table, ask.facts.lat, ask.facts.lon)
-        vote, days_nearer, photos_nearer = _votes(table, apart)
+        km = np.full(len(age), FAR)
+        if ask.facts.lat is not None and ask.facts.lon is not None:
+            km = km_from(on_sphere(table.lat, table.lon), ask.facts.lat, ask.facts.lon)
+            km[np.isnan(km)] = FAR
+        vote, days_nearer, photos_nearer = table.votes(apart)
 
         owns = {tag: ask.own(id) for tag, id in zip(ask.tags, ask.given, strict=True)}
         tags = [tag for tag, own in owns.items() if len(table.slots_of(own))][-MOST_GIVEN:]

@@ -11,11 +11,12 @@ import numpy as np
 
 from tagahead.arrays import Array, Arrays, best, cells
 from tagahead.history import seconds
-from tagahead.owners import DAY, in_order
+from tagahead.owners import in_order
 from tagahead.pack import Pack
 from tagahead.signals.associations import strongest
 from tagahead.signals.base import NO_REASON, Ask, Evidence, Look, Pool, Signal
 from tagahead.sphere import km_from, on_sphere
+from tagahead.table import DAY
 from tagahead.tags import identity
 
 if TYPE_CHECKING:

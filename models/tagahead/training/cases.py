@@ -16,6 +16,7 @@ from tagahead.pack import Pack
 from tagahead.query import Query
 from tagahead.ranking.ranker import Ranker
 from tagahead.space.semantic import SemanticSpace
+from tagahead.table import DAY
 
 FOLDS = 6
 LATER = ((0.85, 1), (0.7, 0.85), (0.55, 0.7))
@@ -55,7 +56,7 @@ def folds(corpus: Corpus) -> Iterator[tuple[Array, Array]]:
     fits on those before it. Neighbours in such a file are often one person's, and would make rare
     tags look surer than they are.
     """
-    day = np.nan_to_num(corpus.tagged // owners.DAY)
+    day = np.nan_to_num(corpus.tagged // DAY)
     last = np.full(corpus.owner.max() + 1, -np.inf)
     np.maximum.at(last, corpus.owner, day)
     on_last_day = (day == last[corpus.owner]) | (corpus.named < 0)
