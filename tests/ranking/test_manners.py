@@ -28,6 +28,17 @@ def test_translations_wait_for_the_person_to_write_one(suggest, picture_of):
     assert "nubes" in suggest("cielo")
 
 
+@pytest.mark.parametrize(("word", "other"), [("sea", "mar"), ("sun", "sole"), ("moon", "luna")])
+def test_so_does_a_translation_that_english_has_too(suggest, picture_of, word, other):
+    assert other not in suggest(word, embedding=picture_of(word), limit=15)
+    assert other in suggest(word, prefix=other)
+
+
+def test_half_a_phrase_is_not_offered(suggest):
+    assert not {"long", "exposure"} & set(suggest("night", "stars", limit=15))
+    assert not {"new", "York"} & set(suggest(lat=40.7, lon=-74.0))
+
+
 def test_no_ape_for_a_person(suggest, picture_of):
     assert "gorilla" in suggest(embedding=picture_of("gorilla"), faces=0)
     history = History([Entry("1", ["gorilla", "monkey"], 0)])
@@ -67,6 +78,11 @@ def test_a_position_rules_other_towns_out(suggest):
     assert not {"Rome", "Florence"} & set(found)
 
 
+def test_so_it_does_whatever_the_other_tags_suggest(suggest):
+    assert "Pisa" in suggest("Italy", "Tuscany")
+    assert not {"Pisa", "Firenze"} & set(suggest("Italy", "Tuscany", lat=43.467, lon=11.885))
+
+
 def test_a_picture_does_not_move_a_photo_to_a_town_that_looks_alike(suggest, picture_of):
     found = list(suggest(embedding=picture_of("firenze", "bell tower"), lat=43.467, lon=11.885))
     assert found.index("Arezzo") < [*found, "Firenze"].index("Firenze")
@@ -79,7 +95,14 @@ def test_one_old_photo_hardly_lowers_other_tags(suggest):
 
 def test_near_duplicates_sink(suggest):
     assert not {"tree", "trees"} <= set(suggest("forest", limit=5))
-    assert "flowers" not in suggest("flower", limit=3)
+    assert "flowers" not in suggest("flower")
+
+
+@pytest.mark.parametrize("word", ["bird", "horse", "flower", "boat"])
+def test_a_picture_gets_the_singular_or_the_plural(suggest, picture_of, word):
+    both = {word, f"{word}s"}
+    assert len(both & set(suggest(embedding=picture_of(*both), limit=8))) == 1
+    assert both <= set(suggest(embedding=picture_of(*both), prefix=word[:3]))
 
 
 def test_another_years_tag_sinks(suggest):
