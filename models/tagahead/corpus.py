@@ -7,7 +7,6 @@ from dataclasses import dataclass, replace
 from datetime import timedelta
 from functools import cached_property
 from pathlib import Path
-from typing import NamedTuple
 
 import numpy as np
 from scipy import sparse
@@ -20,7 +19,6 @@ from tagahead.history import EPOCH, seconds
 from tagahead.progress import progress
 from tagahead.rows import Row
 from tagahead.settings import Settings
-from tagahead.table import DAY
 from tagahead.tags import identity
 from tagahead.vocabulary import UNSEEN, Vocabulary
 from tagahead.words.noise import is_noise, without_app_tags
@@ -29,21 +27,6 @@ MIN_OWNERS = 3
 CROWD = 10
 """With fewer named owners than this, each distinct list of a person's counts as one owner."""
 log = logging.getLogger(__name__)
-
-
-class Days(NamedTuple):
-    """The days on which named owners tagged, each owner's in order.
-
-    Attributes:
-        of_row: By row, its day or -1.
-        first, owner: By day, its first row and its owner's place in ``names``.
-        means: Days × rows, for a mean over each day's rows.
-    """
-
-    of_row: Array
-    first: Array
-    owner: Array
-    means: sparse.csr_array
 
 
 @dataclass
@@ -193,19 +176,6 @@ class Corpus:
         """Owners × vocabulary: the share of the owner's photos that have the tag."""
         owner = np.unique(self.owner, return_inverse=True)[1]
         return sparse.csr_array((self.votes, (owner, np.arange(len(self))))) @ self.matrix
-
-    @cached_property
-    def days(self) -> Days:
-        rows = np.flatnonzero((self.named >= 0) & np.isfinite(self.tagged))
-        keys = self.named[rows] * 1e7 + self.tagged[rows] // DAY
-        _, first, day, photos = np.unique(
-            keys, return_index=True, return_inverse=True, return_counts=True
-        )
-        of_row = np.full(len(self), -1)
-        of_row[rows] = day
-        shares = (1 / photos[day]).astype(np.float32)
-        means = sparse.csr_array((shares, (day, rows)), (len(first), len(self)))
-        return Days(of_row, rows[first], self.named[rows[first]], means)
 
     @cached_property
     def vocabulary(self) -> Vocabulary:

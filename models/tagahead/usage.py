@@ -12,6 +12,7 @@ from tagahead.arrays import Array, Arrays
 from tagahead.facts import Floats
 from tagahead.owners import in_order
 from tagahead.sphere import EARTH_KM, on_sphere
+from tagahead.table import DAY
 
 if TYPE_CHECKING:
     from tagahead.corpus import Corpus
@@ -58,8 +59,15 @@ def _focus(corpus: "Corpus", where: Array) -> Array:
 
 def _kept(corpus: "Corpus", where: Array) -> list[Array]:
     """How often its users keep to it on their next day: far from the last day's place, or not."""
-    days = corpus.days
-    used, owner, place = days.means @ corpus.matrix, days.owner, where[days.first]
+    from scipy import sparse
+
+    rows = np.flatnonzero((corpus.named >= 0) & np.isfinite(corpus.tagged))
+    keys = corpus.named[rows] * 1e7 + corpus.tagged[rows] // DAY
+    _, first, day, photos = np.unique(
+        keys, return_index=True, return_inverse=True, return_counts=True
+    )
+    by_day = sparse.csr_array((1 / photos[day], (day, rows)), (len(first), len(corpus)))
+    used, owner, place = by_day @ corpus.matrix, corpus.named[rows[first]], where[rows[first]]
     earlier = np.flatnonzero(owner[1:] == owner[:-1])
     away = np.linalg.norm(place[earlier] - place[earlier + 1], axis=1) > AWAY_KM
     votes = np.bincount(owner)[owner[earlier]] ** -0.5

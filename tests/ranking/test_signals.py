@@ -25,13 +25,10 @@ def rank_of(tag, found):
 
 
 @pytest.mark.parametrize("name", SIGNALS)
-def test_contract(ranker, picture_of, name, monkeypatch):
-    if name in ("peers", "locals", "taste"):  # Only a private pack has rows.
-        monkeypatch.setattr("tagahead.signals.taste.FEWEST_DAYS", 1)
-        monkeypatch.setattr("tagahead.signals.taste.DAYS_A_STEP", 1)
-        days = (datetime(2020, 1, day) for day in range(1, 20))
-        rows = [Row(0, ["sea", "sand"], None, "me", day, lat=48.86, lon=2.35) for day in days]
-        ranker = Ranker(train(Corpus.of([rows + [Row(n, [str(n)]) for n in range(30)]])))
+def test_contract(ranker, picture_of, name):
+    if name in ("peers", "locals"):  # Only a private pack has rows.
+        rows = [Row(0, ["sea", "sand"], owner="me", lat=48.86, lon=2.35)]
+        ranker = Ranker(train(Corpus.of([rows * 2 + [Row(n, [str(n)]) for n in range(30)]])))
     signal = ranker.signals[name]
     assert signal.evidence(Ask(Query(), History(), ranker.pack)) is None
 

@@ -23,7 +23,7 @@ def test_its_tags_are_fit_for_everyone(ranker):
 
 def test_it_holds_no_owners_history_and_no_single_photo(ranker):
     pack = ranker.pack
-    assert not {"owners", "peers", "taste"} & set(pack.names)
+    assert not {"owners", "peers"} & set(pack.names)
     assert np.isin(pack.part("tagger")["ids"], pack.part("picture")["tags"]).all()
     assert not np.isin(pack.vocabulary.owners, [1, 2]).any()
     assert pack.part("picture")["sizes"].min() >= 5

@@ -1,6 +1,7 @@
 """Fits the blend's networks, one signal after another, by weighted log loss.
 
-Each network learns a correction on top of fixed log-odds, which scikit-learn's networks can't.
+Each network learns a correction on top of fixed log-odds. scikit-learn's networks take no such
+offset, hence the few lines of Adam here.
 """
 
 import copy
@@ -10,7 +11,6 @@ from itertools import pairwise
 import numpy as np
 from scipy.special import expit
 
-from tagahead import adam
 from tagahead.arrays import Array
 from tagahead.facts import Floats
 from tagahead.progress import progress
@@ -108,8 +108,10 @@ def _descend(
 ) -> Network:
     network, random = copy.deepcopy(start or _new(inputs)), np.random.default_rng(0)
     rows = network.standardize(inputs).T.copy()
-
-    def gradients() -> list[Array]:
+    parameters = [*network.weights, *network.biases]
+    moments = [(np.zeros_like(each), np.zeros_like(each)) for each in parameters]
+    steps = int(np.clip(EPOCHS * len(rows) // BATCH, *STEPS))
+    for step in range(1, steps + 1):
         batch = random.integers(len(rows), size=BATCH)
         layers = network.layers(rows[batch].T)
         error = (expit(odds[batch] + layers[-1]) - wanted[batch]) * weights[batch] / BATCH
@@ -120,8 +122,12 @@ def _descend(
             to_biases.insert(0, error.sum(axis=1))
             if below is not layers[0]:
                 error = (matrix.T @ error) * (below > 0)
-        return to_weights + to_biases
-
-    steps = int(np.clip(EPOCHS * len(rows) // BATCH, *STEPS))
-    adam.descend([*network.weights, *network.biases], gradients, steps, RATE, decay)
+        rate = RATE * min(step / 50, 1 - step / (steps + 1))
+        for parameter, gradient, (first, second) in zip(
+            parameters, to_weights + to_biases, moments, strict=True
+        ):
+            first += 0.1 * (gradient - first)
+            second += 0.01 * (gradient**2 - second)
+            size = np.sqrt(second / (1 - 0.99**step)) + 1e-8
+            parameter -= rate * (first / size + decay * parameter * (parameter.ndim > 1))
     return network
