@@ -8,6 +8,7 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+from PIL import Image
 
 from tagahead import arrays
 from tagahead.encoder import cache, model, towers
@@ -37,6 +38,12 @@ def test_the_int8_towers_are_close_to_the_reference(settings, samples, image_tow
     text_tower = TextTower(settings)
     assert cosines(image_tower, samples).mean() > 0.99
     assert cosines(text_tower, samples).min() > 0.998
+
+
+@pytest.mark.parametrize("colour", ["black", "white", "teal"])
+def test_a_blank_photo_whose_patches_all_look_alike(settings, image_tower, colour):
+    blank = Image.new("RGB", (300, 200), colour)
+    assert image_tower.embed(blank) @ ImageTower(settings, int8=False).embed(blank) > 0.97
 
 
 def test_unsigned_weights_give_the_same_vector(settings, samples, monkeypatch):
