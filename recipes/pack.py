@@ -181,8 +181,9 @@ def gather(corpus: Corpus, described: dict[str, Arrays]) -> Cases:
 
 def build(data: Path) -> None:
     corpus = read(data)
+    worldwide = general(corpus)
     described = words.fit(corpus, {"sharpness": sharpness(data)})
-    described["traits"]["table"][languages.foreign(general(corpus)), FLAGS] |= FOREIGN
-    pack = train.finish(count(corpus, described), general(corpus), gather(corpus, described), {})
+    described["traits"]["table"][languages.foreign(worldwide), FLAGS] |= FOREIGN
+    pack = train.finish(count(corpus, described), worldwide, gather(corpus, described), {})
     pack.credits = [*SETS.values(), *OTHER_CREDITS]
     pack.save(STARTER_PACK)

@@ -19,7 +19,8 @@ def merge(graph: Graph, x: str) -> tuple[str, str]:
     """
     op, grid = graph.op, SIDE // PATCH
     half, colours = grid * grid // 2, np.indices((grid, grid)).sum(axis=0).ravel() % 2
-    middle = op("ReduceMean", x := op("Squeeze", x, [0]), [0])
+    x = op("Squeeze", x, [0])
+    middle = op("ReduceMean", x, [0])
     x = op("Sub", x, middle)
     white, black = (op("Gather", x, np.flatnonzero(colours == colour)) for colour in (0, 1))
     white_squared, black_squared = (op("ReduceSumSquare", side, [1]) for side in (white, black))

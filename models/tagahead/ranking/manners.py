@@ -46,7 +46,7 @@ def judge(ask: Ask, candidates: Candidates, given: Array, tally: Tally) -> tuple
     not_by_sight = flagged(Trait.PERSONAL | Trait.OFFENSIVE) | unfitting
     if ask.facts.lat is not None:  # The position knows better; Arezzo looks like Florence.
         not_by_sight |= flagged(Trait.PLACE) & ~flagged(Trait.LANDMARK) & ~tally.own
-    chance = blend.chance(odds - not_by_sight * np.maximum(tally.pixels, 0))
+    chance = blend.chance(np.where(not_by_sight, tally.odds_unseen, odds))
     chance[unfitting] *= UNFITTING
     chance *= mentionable(candidates.traits) | tally.own
     if ask.facts.taken:

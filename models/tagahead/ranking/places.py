@@ -42,8 +42,7 @@ def guessed(
             sights[at] = all(_gap(place, other) < 0 for other in shown)
             shown += [place] * int(sights[at])
     # "hiking" says nothing of where; a place's name, or a word too rare to be known, may.
-    sure = blend.chance(tally.odds - np.maximum(tally.pixels, 0)) > SURE
-    sure |= chance > SURE_BY_SIGHT
+    sure = (blend.chance(tally.odds_unseen) > SURE) | (chance > SURE_BY_SIGHT)
     implied = tally.hinted & (sure | (given[FLAGS] & Trait.PLACE.value).any())
     implied |= tally.words & (given[FLAGS] & Trait.GENERAL.value == 0).any()
     stems = candidates.traits[STEM]

@@ -57,6 +57,11 @@ class Tally:
     def odds_of_a_stranger(self) -> Floats:
         return self.learned_odds - self.personal
 
+    @property
+    def odds_unseen(self) -> Floats:
+        """Without what the picture adds; what it takes away still counts."""
+        return self.odds - np.maximum(self.pixels, 0)
+
     def add(self, signal: Signal, evidence: Evidence, network: Network | None) -> None:
         """A learned signal without a network says nothing."""
         pool, common = self._candidates.pool, self._candidates.common

@@ -13,6 +13,7 @@ from tagahead.pack import Pack
 from tagahead.signals import associations
 from tagahead.signals.associations import Associations
 from tagahead.signals.base import NO_REASON, Ask, Evidence, Look, Pool, Signal
+from tagahead.table import DAY
 
 if TYPE_CHECKING:
     from tagahead.corpus import Corpus
@@ -37,7 +38,7 @@ def _contexts(taken: Array, south: Array) -> Array:
     day = clock.astype("datetime64[D]").astype(np.int64)
     month = clock.astype("datetime64[M]").astype(np.int64)
     day_of_year = day - clock.astype("datetime64[Y]").astype("datetime64[D]").astype(np.int64)
-    hour = (taken % 86400 // 3600).astype(np.int64)
+    hour = (taken % DAY // 3600).astype(np.int64)
     weekday = (day + EPOCH.weekday()) % 7
     part = np.array(context.PART_OF_HOUR)[hour]
     by_hour = [hour, part, weekday * 4 + part]
@@ -51,7 +52,7 @@ def _contexts(taken: Array, south: Array) -> Array:
     ]
     keys = np.stack(by_hour + by_date)
     keys = keys * len(keys) + np.arange(len(keys))[:, None]
-    keys[: len(by_hour), taken % 86400 == 0] = _UNKNOWN
+    keys[: len(by_hour), taken % DAY == 0] = _UNKNOWN
     return keys
 
 
