@@ -87,8 +87,23 @@ def test_bad_lines_are_reported_and_reading_goes_on(read):
 
 def test_a_cell_that_needed_quotes_is_not_misread(read):
     rows, faults = read('file,tags\na.jpg,beach,sunset\nb.jpg,"sea\nc.jpg,sky\n')
-    assert rows == []
-    assert "line 2: more cells than columns" in faults[0] and "lines up to 4" in faults[1]
+    assert [row.tags for row in rows] == [["sky"]]
+    assert "line 2: more cells than columns" in faults[0] and "line 3: a quote" in faults[1]
+
+
+def test_a_stray_quote_costs_only_its_own_row(read):
+    lines = [f'{n},"tag{n}' if n in (3, 4, 9) else f"{n},tag{n}" for n in range(2, 13)]
+    rows, faults = read("\n".join(["id,tags", *lines, '13,"two\nlines"', "15,last"]))
+    assert [int(row.id) for row in rows] == [2, 5, 6, 7, 8, 10, 11, 12, 13, 15]
+    assert [fault.split("line ")[1].split(":")[0] for fault in faults] == ["3", "4", "9"]
+
+
+def test_a_row_without_the_field_of_tags_is_reported_where_tags_are_needed(tmp_path):
+    (path := tmp_path / "rows.jsonl").write_text('{"tags": []}\n{"tgas": ["sea"]}\n')
+    faults = []
+    assert len(list(read_rows(path, faults.append))) == 2 and not faults
+    assert len(list(read_rows(path, faults.append, tagged=True))) == 1
+    assert len(faults) == 1 and "line 2: it has no field named tags" in faults[0]
 
 
 def test_rules_and_totals_are_no_rows(read):

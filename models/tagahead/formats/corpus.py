@@ -12,13 +12,17 @@ from tagahead.rows import Row
 from tagahead.tags import spelling, unique
 
 
-def read_rows(path: Path, on_bad: Callable[[str], None]) -> Iterator[Row]:
+def read_rows(path: Path, on_bad: Callable[[str], None], tagged: bool = False) -> Iterator[Row]:
     """Streams JSON Lines, CSV or YFCC100M's TSV, plain or compressed.
 
     Each fault goes to ``on_bad`` with its file and line, and reading goes on. A row with a bad
-    date or position is kept without it; any other bad row is left out.
+    date or position is kept without it; any other bad row is left out. With ``tagged``, so is one
+    that lacks the field of tags.
     """
-    for _, row, record in read_numbered(path, on_bad):
+    for line, row, record in read_numbered(path, on_bad):
+        if tagged and "tags" not in record:
+            on_bad(located(path, line, "it has no field named tags or keywords"))
+            continue
         if isinstance(cell := record.get("tags"), str) and "|" in cell:
             # Whether a|b is a list or a path, each part of it is true of the photo.
             row.tags = unique(part for tag in row.tags for part in tag.split("|"))

@@ -6,6 +6,7 @@ import gzip
 import json
 import re
 import zlib
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from functools import lru_cache
 from itertools import chain, islice
@@ -158,24 +159,59 @@ def _find_header(path: Path, head: list[str], needed: str) -> tuple[int, str]:
     return at, separator
 
 
+class _Rereadable:
+    """Lines that can be read again, after a stray quote has swallowed them.
+
+    No line is given back twice, so that the time stays in proportion to the file's size.
+    """
+
+    def __init__(self, lines: Iterator[str], number: int) -> None:
+        self._lines, self._number, self._given_back = lines, number, 0
+        self._since_mark: list[str] = []
+        self._again: deque[str] = deque()
+
+    def __iter__(self) -> Iterator[str]:
+        return self
+
+    def __next__(self) -> str:
+        self._since_mark.append(self._again.popleft() if self._again else next(self._lines))
+        self._number += 1
+        return self._since_mark[-1]
+
+    def mark(self) -> int:
+        """Begins a row, and gives its line's number."""
+        self._since_mark.clear()
+        return self._number + 1
+
+    def back(self) -> int:
+        """Gives back the row's lines after its first, and the number of the last that is lost."""
+        reached = self._number
+        while len(self._since_mark) > 1 and self._number > self._given_back:
+            self._again.appendleft(self._since_mark.pop())
+            self._number -= 1
+        self._given_back = max(self._given_back, reached)
+        return self._number
+
+
 def _table(
     path: Path, lines: Iterator[str], start: int, separator: str, report: _Report
 ) -> Numbered:
-    reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
+    source = _Rereadable(lines, start)
+    reader = csv.reader(source, delimiter=separator, skipinitialspace=True, strict=True)
     try:
         header = [name.strip() for name in next(reader)]
     except csv.Error as error:
         raise BadInput(located(path, start + 1, f"the header can't be read: {error}")) from error
     columns = _columns(header)
     while True:
-        number = start + reader.line_num + 1
+        number = source.mark()
         try:
             cells = [cell.strip() for cell in next(reader)]
             "".join(cells).encode()
         except StopIteration:
             return
         except csv.Error as error:
-            last = start + reader.line_num
+            last = source.back()
             reach = f", so lines up to {last} are left out" if last > number else ""
             report(number, f"a quote is misplaced or a cell too long ({error}){reach}")
         except UnicodeError:
