@@ -56,7 +56,8 @@ class Crew:
     def __exit__(self, *_: object) -> None:
         with self._starting:
             self._stopping.set()
-            for child in list(self._children):
+            # Redis goes last, or a worker would complain of its loss.
+            for child in sorted(self._children, key=lambda c: "--unixsocket" in str(c.args)):
                 with suppress(ProcessLookupError, PermissionError):
                     os.killpg(child.pid, signal.SIGKILL)
         for thread in self._threads:
