@@ -17,7 +17,8 @@ def _any(patterns: str) -> str:
 
 # Makers whose name starts no ordinary word, so that whatever follows is a model name.
 _MAKERS = _any(r"""
-    canon(?!ic|i[sz]|gate|bury|sburg|beach|city|law|ry|chet|de[l]?[a-z]{4}) nikon nikkor pentax
+    canon(?!ic|i[sz]|gate|bury|sburg|beach|city|law|ry|chet|street|de[l]?[a-z]{4})
+    nikon nikkor pentax
     pentacon panasonic lumix(?!ing) minolta konica mamiya hasselblad rollei yashica bronica contax
     leica leitz zeiss carlzeiss tamron tokina zuiko mzuiko voigtl[aä]nder vivitar samyang rokinon
     rokkor takumar fujinon fujifilm fujichrome fujicolor fujica finepix coolpix powershot cybershot
