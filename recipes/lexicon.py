@@ -88,8 +88,11 @@ def _short(key: str, spelling: str) -> str:
 
 def _traits(key: str, word: Word) -> Trait:
     traits = word.traits | (Trait.GENERAL if word.general else Trait.NONE)
-    if word.place and key not in lists.keys("landmarks", "ordinary too"):
-        traits |= Trait.PLACE | (Trait.LANDMARK if word.place.landmark else Trait.NONE)
+    is_place = word.place or (word.source == "listed" and word.facet is Facet.SPECIFIC_LOCATION)
+    if is_place and key not in lists.keys("landmarks", "ordinary too"):
+        traits |= Trait.PLACE
+    if word.place and word.place.landmark:
+        traits |= Trait.LANDMARK
     return traits
 
 

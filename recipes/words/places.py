@@ -153,12 +153,14 @@ def _listed(named: dict[str, list[Place]]) -> Iterator[Place]:
         for entry in lists.sections("landmarks")[section]:
             holder, names = entry.split(" > ")
             within = named[identity(holder)][0]
-            for name in names.split(" | "):
+            for name, _, at in (each.partition(" @ ") for each in names.split(" | ")):
                 namesakes = named.get(identity(name), [])
                 same = next((place for place in namesakes if _lies_in(place, within)), None)
                 place = Place(name, (same or within).position, within, 5e7, True, listed=True)
                 place.other_names = same.other_names if same else []
-                place.landmark = section == "landmarks"
+                if at:
+                    lat, lon, radius, *_ = *map(float, at.split()), 1.0
+                    place.position, place.landmark = (lat, lon, radius), True
                 yield place
 
 

@@ -29,7 +29,6 @@ def sites(uses: dict[str, Use], named: dict[str, Place]) -> dict[str, Place]:
         if position or is_accompanied or any(place.notable for place in inside):
             holders = around if position else around + inside
             within = min(holders, key=_radius, default=None)
-            position = position or (within.position if within else None)
             found[key] = Place(_spelled(key, use, words, named), position, within, 0, False)
     return found
 

@@ -17,6 +17,9 @@ LISTED = {
     "solemn": Trait.SOLEMN,
     "playful": Trait.PLAYFUL,
     "person": Trait.PERSON,
+    "child": Trait.CHILD,
+    "unkind": Trait.UNKIND,
+    "suggestive": Trait.SUGGESTIVE,
 }
 
 
@@ -46,7 +49,9 @@ class Traits:
             traits |= found & Trait.SOLEMN
             # Only of a person: a Japanese garden is not personal, nor a sperm whale offensive.
             if Trait.PERSON in traits:
-                traits |= found & (Trait.OFFENSIVE | Trait.PERSONAL)
+                traits |= found & (
+                    Trait.OFFENSIVE | Trait.PERSONAL | Trait.CHILD | Trait.SUGGESTIVE
+                )
                 if part in lists.keys("traits", "skin words"):
                     traits |= Trait.PERSONAL
         return traits

@@ -40,10 +40,17 @@ class Trait(IntFlag):
     """Fit for the starter pack."""
     PERSON = auto()
     """Says that a person is in the photo."""
+    CHILD = auto()
+    """Says that a child or a teenager is."""
+    SUGGESTIVE = auto()
+    """Presents a person as an object of desire."""
+    UNKIND = auto()
+    """Ordinary of a thing, but rude of a person."""
 
 
 # What a phrase takes from any word in it.
 INHERITED = Trait.OFFENSIVE | Trait.PERSONAL | Trait.APE | Trait.SOLEMN | Trait.PLAYFUL
+INHERITED |= Trait.CHILD | Trait.SUGGESTIVE
 _PLURALS = (("s", ""), ("es", ""), ("ies", "y"))
 _LETTERS = re.compile(r"[^\W\d]+")
 _SHORTEST_PART = 3
