@@ -6,6 +6,7 @@ from tagahead.facts import Facts
 
 WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")
 SEASONS = ("winter", "spring", "summer", "autumn")
+SEASONLESS_DEGREES = 15
 PARTS_OF_DAY = ("morning", "afternoon", "evening", "night")
 PART_OF_HOUR = (3,) * 5 + (0,) * 7 + (1,) * 5 + (2,) * 4 + (3,) * 3
 # As a tag, plain "night" is what the pixels say; the clock's has a name of its own.
@@ -21,8 +22,11 @@ def is_south(facts: Facts) -> bool:
     return facts.lat is not None and facts.lat < 0
 
 
-def season(month: int, south: bool) -> str:
-    return SEASONS[(month + 6 * south) % 12 // 3]
+def season(facts: Facts, months_on: int = 0) -> str | None:
+    """None without a date, and near the equator."""
+    if not facts.taken or (facts.lat is not None and abs(facts.lat) < SEASONLESS_DEGREES):
+        return None
+    return SEASONS[(facts.taken.month + months_on + 6 * is_south(facts)) % 12 // 3]
 
 
 def moment(taken: datetime) -> str:
@@ -45,17 +49,15 @@ def context_tags(facts: Facts) -> list[str]:
     if taken := facts.taken:
         if has_hour(taken):
             tags.append(_CLOCK_TAGS[PART_OF_HOUR[taken.hour]])
-        tags += [WEEKDAYS[taken.weekday()].lower(), season(taken.month, is_south(facts))]
-    if format_tag := shape(facts):
-        tags.append(format_tag)
-    return tags
+        tags.append(WEEKDAYS[taken.weekday()].lower())
+    return [tag for tag in (*tags, season(facts), shape(facts)) if tag]
 
 
 def notes(facts: Facts) -> list[str]:
     """Such as "Friday night, winter", "Paris, France" and "3 faces, indoors"."""
     when, where, seen = [], [], []
     if facts.taken:
-        when = [moment(facts.taken), season(facts.taken.month, is_south(facts))]
+        when = [words for words in (moment(facts.taken), season(facts)) if words]
     if facts.lat is not None and facts.lon is not None:
         from tagahead.words.gazetteer import Gazetteer
 

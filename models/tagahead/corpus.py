@@ -79,7 +79,8 @@ class Corpus:
         from tagahead.training.encoding import encode
 
         sources = (
-            progress(read_rows(path, on_bad), f"reading {path.name}", "rows") for path in paths
+            progress(read_rows(path, on_bad, tagged=True), f"reading {path.name}", "rows")
+            for path in paths
         )
         return encode(cls.of(sources, min_owners), settings, on_bad)
 
@@ -94,7 +95,8 @@ class Corpus:
 
         Args:
             min_owners: Tags with fewer stay in their owners' histories only. The default is
-                three, or one in a corpus of one or two named people.
+                three, or one in a corpus of one or two named people, or in one without names
+                that would else keep no tag.
             vocabulary: Spellings by identity, in place of the corpus's own tags.
         """
         spellings, names, written, numbers, images = _columns(sources)
@@ -110,7 +112,8 @@ class Corpus:
         keyed.data[:] = 1
         owner = _owners(named, keyed, len(names) >= CROWD)
         owners = _owners_by_column(owner, keyed)
-        min_owners = min_owners or (1 if 0 < len(names) < MIN_OWNERS else MIN_OWNERS)
+        is_personal = len(names) < MIN_OWNERS if names else owners.max() < MIN_OWNERS
+        min_owners = min_owners or (1 if is_personal else MIN_OWNERS)
         if vocabulary is None:
             by_use = np.argsort(-_owners_by_column(owner, written), kind="stable")
             commonest = {key_of[at]: spellings[at] for at in by_use[::-1]}
@@ -157,7 +160,7 @@ class Corpus:
     def matrix(self) -> sparse.csr_array:
         """``listed``, less the tags that have too few owners in these rows."""
         matrix = self.listed.copy()
-        matrix.data *= (_owners_by_column(self.owner, matrix) >= self.min_owners)[matrix.indices]
+        matrix.data *= (self.owners_of(matrix) >= self.min_owners)[matrix.indices]
         matrix.eliminate_zeros()
         return matrix
 
@@ -181,13 +184,24 @@ class Corpus:
     def vocabulary(self) -> Vocabulary:
         share = self.tag_votes / (self.votes.sum() + CROWD)
         share = np.where(share > 0, share, UNSEEN).astype(np.float32)
-        owners = _owners_by_column(self.owner, self.matrix)
+        owners = self.owners_of(self.matrix)
         return Vocabulary(self.tags, self.keys, self.matrix.sum(axis=0), owners, share)
 
     @cached_property
     def pictured(self) -> Array:
         """The rows that have a photo."""
         return np.flatnonzero([] if self.embeddings is None else self.embeddings.any(axis=1))
+
+    def having(self, index: Mapping[str, int]) -> sparse.csr_array:
+        """Rows × the tags of another vocabulary, whose ids ``index`` gives by identity."""
+        ids = np.array([index.get(identity(tag), -1) for tag in self.spellings])
+        known = np.flatnonzero(ids >= 0)
+        shape = (len(ids), len(index))
+        return self.written @ sparse.csr_array((np.ones(len(known)), (known, ids[known])), shape)
+
+    def owners_of(self, matrix: sparse.csr_array) -> Array:
+        """By column of a matrix over the rows: how many owners have it."""
+        return _owners_by_column(self.owner, matrix)
 
     def tags_of(self, row: int) -> list[str]:
         cells = self.written.indices[self.written.indptr[row] : self.written.indptr[row + 1]]

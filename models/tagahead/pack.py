@@ -14,6 +14,8 @@ from tagahead import arrays
 from tagahead.arrays import Arrays
 from tagahead.completion import Completer
 from tagahead.errors import BadInput, Unreadable
+from tagahead.facts import Floats
+from tagahead.grams import Grams
 from tagahead.topics import Topics
 from tagahead.usage import Usage
 from tagahead.vocabulary import Vocabulary
@@ -94,6 +96,27 @@ class Pack:
     @cached_property
     def words(self) -> WordVectors | None:
         return WordVectors(self.part("words")) if self.part("words") else None
+
+    @property
+    def is_public(self) -> bool:
+        """Made for others, as the starter pack is, and so without anyone's history."""
+        return "owners" not in self.names
+
+    @cached_property
+    def grams(self) -> Grams:
+        return Grams(self.part("grams"), self.vocabulary.index)
+
+    @cached_property
+    def positions(self) -> Floats:
+        """By id: a place's point on the sphere and its radius, else zeros, as in a last row."""
+        table = np.zeros((len(self.vocabulary) + 1, 4), np.float32)
+        if part := self.part("positions"):
+            table[part["ids"]] = part["circles"]
+        return table
+
+    @cached_property
+    def meanings(self) -> Topics:
+        return Topics(self.part("meanings"))
 
     @cached_property
     def topics(self) -> Topics:

@@ -16,6 +16,8 @@ if TYPE_CHECKING:
 
 DIMENSIONS = 64
 MOST_TAGS, MOST_OWNERS = 12_000, 100_000
+DOUBT, RIDGE = 8, 1.0
+"""With so many owners, who uses a tag counts as much as what it means."""
 
 
 def fit(corpus: "Corpus") -> Arrays:
@@ -29,6 +31,40 @@ def fit(corpus: "Corpus") -> Arrays:
     evened = used.sqrt() * corpus.vocabulary.share[:MOST_TAGS] ** -0.25
     _, strengths, axes = randomized_svd(evened.tocsr(), DIMENSIONS, n_iter=4, random_state=0)
     vectors = unit(axes.T * np.sqrt(strengths)) * (used.sum(axis=0) > 0)[:, None]
+    if corpus.word_vectors is not None:
+        vectors = _filled(vectors, corpus.word_vectors, corpus.vocabulary.owners[:, None])
+    return _stored(vectors)
+
+
+def of_words(word_vectors: Floats | None) -> Arrays:
+    """The same for what the tags mean: the main axes of their text vectors."""
+    if word_vectors is None or word_vectors.any(axis=1).sum() <= DIMENSIONS:
+        return {}
+    centered, _ = _centered(word_vectors)
+    variances, axes = np.linalg.eigh(centered.T @ centered)
+    return _stored(unit(centered @ axes[:, -DIMENSIONS:] / variances[-DIMENSIONS:] ** 0.25))
+
+
+def _centered(word_vectors: Floats) -> tuple[Floats, Array]:
+    """Zeros stay zeros. The second array, of one column, says which rows are not."""
+    known = np.reshape(word_vectors.any(axis=1), (-1, 1))
+    return unit(word_vectors - word_vectors.sum(axis=0) / max(known.sum(), 1)) * known, known
+
+
+def _filled(vectors: Floats, word_vectors: Floats, owners: Array) -> Floats:
+    """A tag with few owners, or none, is placed by its meaning, through a ridge regression."""
+    words, known = _centered(word_vectors)
+    if known.sum() < len(words[0]):
+        return vectors
+    vectors = np.pad(vectors, ((0, len(words) - len(vectors)), (0, 0)))
+    trust = (owners / (owners + DOUBT) * vectors.any(axis=1, keepdims=True)).astype(np.float32)
+    words = np.c_[words, known]
+    system = words.T @ (words * trust) + RIDGE * np.eye(len(words[0]), dtype=np.float32)
+    guessed = unit(words @ np.linalg.solve(system, words.T @ (vectors * trust)))
+    return unit(trust * vectors + (1 - trust) * guessed)
+
+
+def _stored(vectors: Floats) -> Arrays:
     return {"vectors": np.round(vectors * 127).astype(np.int8)}
 
 

@@ -8,7 +8,7 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from tagahead import tagger, topics, usage
+from tagahead import grams, tagger, topics, usage
 from tagahead.arrays import unit
 from tagahead.corpus import Corpus
 from tagahead.ranking import review
@@ -74,3 +74,16 @@ def test_the_tagger_reads_a_word_by_its_meaning_and_a_name_by_its_photos():
     assert (of_dog.argmax(), of_cat.argmax()) == (index["dog"], index["cat"])
     assert of_rex[index["rex"]] > of_dog[index["rex"]] + 1
     assert of_dog[3] == 0
+
+
+@given(st.lists(st.text("abc", min_size=1, max_size=8), unique=True, min_size=1, max_size=20))
+def test_likeness_of_spelling_is_a_cosine_of_shared_runs(keys):
+    index = grams.Grams(grams.fit(keys), {key: id for id, key in enumerate(keys)})
+    ids, cosines, source = index.all_like(keys)
+    table = np.zeros((len(keys), len(keys)))
+    table[source, ids] = cosines
+    assert np.allclose(table, table.T, atol=1e-5) and table.max() < 1.001
+    assert not table.diagonal().any()
+    for one, other in zip(source, ids, strict=True):
+        padded = f" {keys[one]} "
+        assert any(padded[at : at + 4] in f" {keys[other]} " for at in range(len(padded) - 3))

@@ -84,17 +84,23 @@ def test_it_learns_tags_places_and_owners(pack, tmp_path):
     assert not [tag for tag in by_tag + by_place if tag.startswith("Plot")]
 
 
-def test_ordinary_words_complete_only_where_the_pack_has_nothing(pack):
+def test_ordinary_words_complete_after_the_packs_own(pack):
     ranker, history = Ranker(Pack.load(pack)), History()
 
     def complete(prefix, *tags):
         return [each.tag for each in ranker.rank(Query(list(tags)), history).top(prefix, 10)]
 
     assert complete("lighth")[0] == complete("lihgth")[0] == "lighthouse"
-    assert set(complete("vex")) == set(TOPICS[2])
+    assert set(complete("v")[:4]) == set(TOPICS[2])
+    assert "sand" in complete("s", "beach")
     assert "lighthouse" not in complete("lighth", "Light House")
     history.block("lighthouse")
     assert "lighthouse" not in complete("lighth")
+
+
+def test_a_short_file_without_owners_keeps_its_tags():
+    rows = [Row(1, ["canal", "lock"]), Row(2, ["canal", "weir"])]
+    assert Corpus.of([rows]).tags == ["canal", "lock", "weir"]
 
 
 def test_a_small_teams_tag_counts_each_person_who_uses_it():

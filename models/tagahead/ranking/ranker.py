@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Collection
 from datetime import datetime
-from functools import partial
 from typing import Literal
 
 import numpy as np
@@ -55,7 +54,7 @@ class Ranker:
         if unknown := [name for name in without if name not in choices]:
             raise BadInput(f"{unknown[0]} can't be left out; choose from {', '.join(choices)}")
         self.signals = {name: s for name, s in signals.items() if name not in without}
-        self._plain, self._spare = Plain(pack), Spare(pack)
+        self._plain, self._spare = Plain(pack), Spare(pack, lambda p: Ranker(p, without=without))
         self.popular = best(pack.vocabulary.share, POPULAR)
 
     def warm(self) -> None:
@@ -109,12 +108,14 @@ class Ranker:
         rest = np.minimum(chance[len(ids) :] / STAND_IN_SHARES, 1)
         chances[: len(ask.vocabulary)] = self._plain.chances * rest[self._plain.stand_in]
         chances[ids], offered[ids] = chance[: len(ids)], unprompted[: len(ids)]
-        wishes.apply(ask, chances, offered)
+        unwanted = wishes.apply(ask, chances, offered)
         order, scores = shortlist(
             ask, candidates, given, offered[ids], tally, self.pack.part("alike")
         )
-        listed = list(zip(ids[order].tolist(), scores.tolist(), strict=True))
-        return self._ranking(ask, given, chances.copy(), listed, tally.reasons(), ids)
+        pairs = zip(ids[order].tolist(), scores.tolist(), strict=True)
+        listed = [pair for pair in pairs if pair[0] not in unwanted]
+        ranking = self._ranking(ask, given, chances.copy(), listed, tally.reasons(), ids)
+        return ranking.extended(spare) if (spare := self._spare.rank(ask)) else ranking
 
     def _by_paper(self, ask: Ask, given: Array, scores: Array) -> Ranking:
         """The first paper's scores as they are, with popularity to break ties."""
@@ -160,5 +161,4 @@ class Ranker:
         present = {GROUPS[group] for group in GROUP_OF_FACET[given[FACET]]}
         lacking = [group for group in GROUPS if group not in present]
         ask.forget_table()
-        spare = None if self._paper else partial(self._spare.top, ask)
-        return Ranking(chances, listed, completers, describe, lacking, spare)
+        return Ranking(chances, listed, completers, describe, lacking)

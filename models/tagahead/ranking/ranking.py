@@ -29,7 +29,6 @@ class Ranking:
         shortlist: Ids and chances of what is offered before a key, best first.
         completers: Each with the array that turns its ids into the query's, or None.
         lacking: The facet groups in which the photo has no tag yet.
-        spare: Other words, for letters that begin no known tag; see ``Spare.top``.
     """
 
     chances: Floats
@@ -37,12 +36,11 @@ class Ranking:
     completers: list[tuple[Completer, Array | None]]
     describe: Callable[[int], Description]
     lacking: list[str]
-    spare: Callable[[str, int, float], list[Suggestion]] | None = None
     _described: dict[int, Description] = field(default_factory=dict)
 
     def top(self, prefix: str, limit: int) -> list[Suggestion]:
         form = search_form(prefix) if prefix.strip("# ") else ""
-        found, is_new = self._complete(form, limit) if form else (self.shortlist[:limit], False)
+        found = self._complete(form, limit) if form else self.shortlist[:limit]
         known, plain = self._described, ["fits what you typed" if form else "a popular tag"]
         suggestions = []
         for id, chance in found:
@@ -51,19 +49,22 @@ class Ranking:
             tag, facet, reasons = described
             score = int(chance * 1e4 + 0.5) / 1e4  # ``round`` takes five times as long.
             suggestions.append(Suggestion(tag, score, facet, reasons or plain))
-        if is_new and self.spare:
-            left = max(1 - sum(each.score for each in suggestions), 0)
-            if spare := self.spare(prefix, limit, left):
-                return sorted(suggestions + spare, key=lambda each: -each.score)[:limit]
         return suggestions
 
-    def _complete(self, form: str, limit: int) -> tuple[Iterable[tuple[int, float]], bool]:
-        """By Bayes' rule: a tag's chance times that of typing these letters for it.
+    def extended(self, other: "Ranking") -> "Ranking":
+        """One that also completes the words of another pack's ranking, whose ids come last."""
+        size, chances = len(self.chances), np.concatenate([self.chances, other.chances])
+        completers = [*self.completers, (other.completers[0][0], np.arange(size, len(chances)))]
+        own, theirs = self.describe, other.describe
 
-        Also whether the letters may begin a word that is not known here.
-        """
+        def describe(id: int) -> Description:
+            return own(id) if id < size else theirs(id - size)
+
+        return Ranking(chances, self.shortlist, completers, describe, self.lacking)
+
+    def _complete(self, form: str, limit: int) -> Iterable[tuple[int, float]]:
+        """By Bayes' rule: a tag's chance times that of typing these letters for it."""
         ids, weights = self._weigh(Completer.typed, form)
-        is_new = not len(ids) and len(form) >= SHORTEST_TYPO
         total = float(np.add.reduce(weights)) + NEW_WORD[min(len(form), len(NEW_WORD) - 1)]
         if len(form) >= SHORTEST_TYPO and (
             len(ids) < _EXACT_ENOUGH or weights.item(weights.argmax()) < _LIKELY_ENOUGH
@@ -84,7 +85,7 @@ class Ranking:
                 break
             if id not in found:
                 found[id] = weight / total
-        return found.items(), is_new
+        return found.items()
 
     def _weigh(
         self, match: Callable[[Completer, str], tuple[Array, Array]], form: str

@@ -1,8 +1,11 @@
 """The blend's last step, which judges each tag beside the best of the others.
 
 Signals weigh one tag at a time. Only here is it seen that ``national`` is a piece of a likelier
-tag, or that ``surf`` suits the rest of the list. It also sees where the picture and the other tags
-disagree, as on ``bird``, which goes with ``wildlife`` but not with a photo of a deer.
+tag, that ``surf`` suits the rest of the list, or that ``Oban`` is far from the other places. It
+also sees where the picture and the other tags disagree, as on ``bird``, which goes with
+``wildlife`` but not with a photo of a deer.
+
+It isn't shown what the time adds. Few rows have a trustworthy clock, and it would learn to undo it.
 """
 
 from collections.abc import Sequence
@@ -11,7 +14,7 @@ import numpy as np
 
 from tagahead.arrays import Array, Arrays, best, cells
 from tagahead.facts import Floats
-from tagahead.ranking import blend
+from tagahead.ranking import blend, distances
 from tagahead.ranking.candidates import Candidates
 from tagahead.ranking.tally import Tally
 from tagahead.ranking.traits import STEM
@@ -19,7 +22,7 @@ from tagahead.signals.base import Ask
 from tagahead.words.lexicon import Trait
 
 NAME = "review"
-LEADERS = 40
+LEADERS, SPELLED = 40, 15
 MOST_TAGS = 30_000
 SHORTEST_PIECE, LONGEST_WHOLE = 3, 40
 
@@ -42,7 +45,7 @@ def fit(keys: Sequence[str]) -> Arrays:
 
 
 def inputs(ask: Ask, candidates: Candidates, tally: Tally) -> Floats:
-    pack, pool, odds = ask.pack, candidates.pool, tally.learned_odds
+    pack, pool, odds = ask.pack, candidates.pool, tally.learned_odds - tally.clock
     rivals = np.where((pool.spread(ask.given, 1) > 0) | candidates.standing_in, -np.inf, odds)
     top = best(rivals, LEADERS)
     chances = blend.chance(rivals[top])
@@ -65,6 +68,7 @@ def inputs(ask: Ask, candidates: Candidates, tally: Tally) -> Floats:
         meant = np.sqrt(pool.total(alike["ids"][ids].ravel(), backing.ravel()))
     twins = candidates.traits[STEM] == candidates.traits[STEM, top, None]
     twins[np.arange(len(top)), top] = False
+    like, cosines, leader = pack.grams.all_like([ask.key_of(id) for id in pool.ids[top[:SPELLED]]])
     features = [
         np.log1p((-rivals[top]).searchsorted(-odds)),
         np.log(chances.sum() + 0.01),
@@ -78,5 +82,8 @@ def inputs(ask: Ask, candidates: Candidates, tally: Tally) -> Floats:
         tally.personal,
         tally.pixels,
         tally.company,
+        pool.highest(like, cosines * np.sqrt(chances[leader])),
+        pool.total(like, cosines * chances[leader]),
+        *distances.features(ask, candidates, top, chances),
     ]
     return blend.inputs(odds, candidates.common, blend.stack(features, len(pool)), blend.ANY_SHARE)

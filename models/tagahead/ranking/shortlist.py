@@ -9,6 +9,7 @@ from tagahead.ranking.manners import WEAKEST
 from tagahead.ranking.tally import Tally
 from tagahead.ranking.traits import FLAGS, STEM
 from tagahead.signals.base import Ask
+from tagahead.tags import search_form
 from tagahead.words.lexicon import Trait
 
 SYNONYM = 0.86
@@ -30,7 +31,7 @@ def shortlist(
     order = np.flatnonzero(chance >= WEAKEST)
     order = order[np.argsort(-chance[order], kind="stable")]
     stems = np.concatenate([given[STEM], candidates.traits[STEM, order]])
-    is_place = np.append(given[FLAGS], candidates.traits[FLAGS, order]) & Trait.PLACE.value
+    is_place = np.append(given[FLAGS], candidates.traits[FLAGS, order]) & Trait.PLACE.value != 0
     ids, factors = candidates.pool.ids[order], np.ones(len(order))
     _, stem, times = np.unique(stems, return_inverse=True, return_counts=True)
     every, earlier = [*ask.given, *ids.tolist()], dict[int, list[str]]()
@@ -38,6 +39,7 @@ def shortlist(
         key, others = ask.key_of(every[at]), earlier.setdefault(stem[at], [])
         if others and at >= len(ask.given):
             is_other_word = len(others) == 1 and (key[:2] != others[0][:2] or is_place[at])
+            is_other_word &= search_form(key) != search_form(others[0])
             factors[at - len(ask.given)] = SECOND_NAME if is_other_word else NEAR_DUPLICATE
         others.append(key)
     if alike and ask.facts.embedding is not None:

@@ -17,6 +17,8 @@ WORTH_SAYING = 0.25
 CONVINCING = 1.0
 """Words back a tag when they add this much."""
 MOST_REASONS = 3
+_IN_GENERAL = ["suits the other tags", "suits your usual tags", "suits the place"]
+"""For a tag that signals raise without a reason of their own."""
 
 
 class Tally:
@@ -26,12 +28,12 @@ class Tally:
         learned_odds: The sum so far, without what was promised.
         pixels, position, company: The sums of the corrections that go by the picture, by the
             place, and by the crowd's words.
-        personal: The sum of those that go by the history.
+        personal, clock: The sums of those that go by the history, and by the time.
         own: The person has used it.
         stated, promised: A signal names it outright, or promises it a least chance.
         hinted, place: A signal that goes by words, or by the place, gives a reason for it.
         words: Such a reason from words is convincing.
-        elsewhere: The person uses it for a subject that this photo doesn't show.
+        elsewhere: The person uses it for a subject, place or season that isn't this photo's.
     """
 
     def __init__(self, ask: Ask, candidates: Candidates) -> None:
@@ -39,7 +41,8 @@ class Tally:
         self.learned_odds = candidates.common[0]
         self._least = np.full(size, -np.inf, np.float32)
         self._said: list[tuple[Array, Array, Sequence[str]]] = []
-        self.pixels, self.position, self.company, self.personal = np.zeros((4, size), np.float32)
+        self.pixels, self.position, self.company = np.zeros((3, size), np.float32)
+        self.personal, self.clock = np.zeros((2, size), np.float32)
         self.stated, self.promised, self.elsewhere = np.zeros((3, size), bool)
         self.hinted, self.words, self.place = np.zeros((3, size), bool)
         self.own = candidates.pool.spread(ask.own_ids[ask.table.used], 1) > 0
@@ -99,6 +102,7 @@ class Tally:
             self.elsewhere |= pool.spread(evidence.elsewhere, 1) > 0
         weights[causes < 0] = 0
         if signal.basis == "time":  # "Common at this hour" is no reason for a place.
+            self.clock += correction
             weights[self._candidates.flagged(Trait.PLACE)] = 0
         if signal.basis == "place":
             self.position += correction
@@ -110,7 +114,11 @@ class Tally:
         self._said.append((weights, causes, evidence.reasons))
 
     def reasons(self) -> "Reasons":
-        return Reasons(self._candidates.pool.ids, self._said)
+        sums = np.stack([self.company, self.personal, self.position])
+        is_explained = np.any([weights > 0 for weights, _, _ in self._said], axis=0)
+        weights = (sums.max(axis=0) > WORTH_SAYING) & ~is_explained
+        general = weights, sums.argmax(axis=0), _IN_GENERAL
+        return Reasons(self._candidates.pool.ids, [*self._said, general])
 
 
 class Reasons:
@@ -125,7 +133,7 @@ class Reasons:
     def __call__(self, id: int) -> list[str]:
         """The weightiest first."""
         at = self._ids.searchsorted(id)
-        if not self._phrases or self._ids[at] != id:
+        if self._ids[at] != id:
             return []
         said = zip(
             self._weights[at].tolist(), self._causes[at].tolist(), self._phrases, strict=True

@@ -8,8 +8,12 @@ DISMISSED_HERE = 0.02
 """A factor on the chance of a tag that was dismissed on this photo."""
 
 
-def apply(ask: Ask, scores: Floats, unprompted: Floats) -> None:
-    """Changes both arrays of chances by id as the person has asked."""
+def apply(ask: Ask, scores: Floats, unprompted: Floats) -> set[int]:
+    """Changes both arrays of chances by id as the person has asked.
+
+    The ids returned must not be listed. They keep their ``unprompted`` chances, or else
+    ``sunsets`` would rise to take the place of a blocked ``sunset``.
+    """
     history = ask.history
     for key, times in history.dismissals.items():
         if (id := ask.find(key)) is not None:
@@ -22,8 +26,8 @@ def apply(ask: Ask, scores: Floats, unprompted: Floats) -> None:
                 chances[target], chances[id] = max(chances[target], chances[id]), 0
     for tag in history.aliases.values():
         scores[ask.id_of(tag)] = max(scores[ask.id_of(tag)], WEAKEST)
-    for id in ask.known(ask.query.dismissed):
-        scores[id] *= DISMISSED_HERE
-        unprompted[id] = 0
-    unwanted = [*ask.given, *(id for key in history.blocked if (id := ask.find(key)) is not None)]
-    scores[unwanted] = unprompted[unwanted] = 0
+    dismissed = ask.known(ask.query.dismissed)
+    blocked = [id for key in history.blocked if (id := ask.find(key)) is not None]
+    scores[dismissed] *= DISMISSED_HERE
+    scores[blocked + ask.given] = unprompted[ask.given] = 0
+    return {*dismissed, *blocked}

@@ -17,6 +17,7 @@ from tagahead.query import Query
 from tagahead.ranking.blend import ANY_SHARE
 from tagahead.table import Table
 from tagahead.tags import identity, unique
+from tagahead.words.lexicon import Lexicon, Trait
 
 if TYPE_CHECKING:
     from tagahead.corpus import Corpus
@@ -41,6 +42,7 @@ class Ask:
         self.first_added = len(pack.vocabulary) + len(self.own_ids)
         self.added: list[str] = []
         self.groups: dict[int, str] = {}
+        self._respelled: dict[int, str] = {}
         self._added_ids: dict[str, int] = {}
         self.tags = unique(history.aliases.get(identity(tag), tag) for tag in query.tags)
         self.given = [self.id_of(tag) for tag in self.tags]
@@ -84,6 +86,13 @@ class Ask:
             self.added.append(tag)
         return found
 
+    def as_written(self, tag: str) -> int:
+        """Its id. A word that is a name too (``nice``, ``Nice``) is then shown in this case."""
+        id, key, lexicon = self.id_of(tag), identity(tag), Lexicon.load()
+        if lexicon.position(key) and Trait.PLACE not in lexicon.traits(key):
+            self._respelled.setdefault(id, tag)
+        return id
+
     def own(self, id: int) -> int:
         """The tag's own id in the history, or -1."""
         return self.history.index.get(self.key_of(id), -1)
@@ -98,7 +107,7 @@ class Ask:
     def spelling_of(self, id: int) -> str:
         """As the person writes it, else as the pack or the signal that added it does."""
         key = self.key_of(id)
-        if own := self.history.spelling(key):
+        if own := self.history.spelling(key) or self._respelled.get(id):
             return own
         if id >= self.first_added:
             return self.added[id - self.first_added]
@@ -131,6 +140,12 @@ class Pool:
         """The same where an id may come many times and its values add up."""
         return np.bincount(self._place[ids], values, len(self) + 1)[:-1].astype(np.float32)
 
+    def highest(self, ids: Array, values: Array) -> Floats:
+        """The same where the highest value of each id stands."""
+        highest = np.zeros(len(self) + 1, np.float32)
+        np.maximum.at(highest, self._place[ids], values.astype(np.float32))
+        return highest[:-1]
+
     def pick(self, by_id: Array, rest: float = 0) -> Floats:
         """By candidate: its value in an array over the pack's tags, else ``rest``."""
         picked = by_id.take(self.ids, mode="clip").astype(np.float32)
@@ -152,7 +167,7 @@ class Evidence:
         reasons: Short and true phrases, such as "often with beach".
         promised: Ids, and the least chance that each gets whatever the blend makes of it. Only
             the person's own photos can lower it.
-        elsewhere: Ids of the person's tags that belong to a subject which this photo doesn't show.
+        elsewhere: Ids of the person's tags that belong to another subject, place or season.
         weight: How much of a correction against a tag counts, where there is little to go by.
     """
 

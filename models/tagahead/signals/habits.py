@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from tagahead import context
 from tagahead.arrays import Array, best
 from tagahead.history import seconds
 from tagahead.pack import Pack
@@ -19,6 +20,8 @@ THIN = 5
 """A history of this many days counts half against the tags that it lacks."""
 FAR = 20_000.0
 """Kilometres to a photo whose place is unknown."""
+AWAY = 300
+"""Kilometres beyond a place's edge from which its name is not carried along."""
 
 _UNITS = (
     ("minute", MINUTE, range(1, 60)),
@@ -45,7 +48,6 @@ class Habits(Signal):
     def __init__(self, pack: Pack) -> None:
         super().__init__(pack)
         self._with = Associations(pack.part("together"))
-        self._knows_owners = "owners" in pack.names
 
     def evidence(self, ask: Ask) -> Evidence | None:
         table = ask.table
@@ -137,9 +139,24 @@ class Habits(Signal):
             [latest, shares[3], shares[5], paired.max(axis=0) ** 2], axis=0
         )
         # The starter pack's owners of few photos tag sparsely; that is no reason to doubt others.
-        weight = 1 if self._knows_owners else masses[0] / (masses[0] + THIN)
+        weight = masses[0] / (masses[0] + THIN) if self.pack.is_public else 1
         nominees = ids[best(np.sum(shares, axis=0), len(ids))]
-        return Evidence(nominees, look, reasons, (ids, promised), weight=weight)
+        unlike = (nearest > AWAY) & (table.least(gap) > DAY) & (paired.max(axis=0) < 0.5)
+        elsewhere = self._ruled_out(ask, ids[unlike], ids[table.least(gap) > DAY])
+        return Evidence(nominees, look, reasons, (ids, promised), elsewhere, weight)
+
+    def _ruled_out(self, ask: Ask, not_here: Array, not_now: Array) -> Array | None:
+        """Of the tags that were used only elsewhere or at other times, those that can't be true.
+
+        They are the places far from the photo's position, and the opposite season.
+        """
+        if ask.facts.lat is None or ask.facts.lon is None:
+            return None
+        circles = self.pack.positions.take(not_here, axis=0, mode="clip").T
+        km = km_from(circles[:3], ask.facts.lat, ask.facts.lon)
+        opposite = ask.known([context.season(ask.facts, months_on=6) or ""])
+        far = (circles[3] > 0) & (km > 2 * circles[3] + AWAY)
+        return np.concatenate([not_here[far], not_now[np.isin(not_now, opposite)]])
 
     def _style(self, ids: Array, shares: Array) -> tuple[tuple[Array, Array], list[float]]:
         """What others tag beside this person's favourites, and how this person tags.

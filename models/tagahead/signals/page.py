@@ -16,6 +16,22 @@ _GRAMMAR = frozenset(
     this those to too under untitled up us very was we were what when where which while who will
     with would you your""".split()  # noqa: SIM905
 )
+_WEAK_ALONE = frozenset(
+    """always am another around away back came come coming ever far few first get gets getting go
+    goes going gone good got left let long look looking looks lot made make making many may might
+    much must never now put said saw say see seen should still take taking thing too two use way
+    well went why yes yet""".split()  # noqa: SIM905
+)
+"""Tags of some kind, or parts of one (``still life``), but in a sentence mostly filler."""
+_OTHER_GRAMMAR = frozenset(
+    """auf aus avec che dans das dem der des een ein eine einem est het ich im ist mit nel nicht
+    por que sur una und une uno vom wir zum""".split()  # noqa: SIM905
+)
+_FALSE_FRIENDS = frozenset(
+    """bin con den die fast gift hat hell man met mist pain pour rat sale sin son tag ton van
+    war""".split()  # noqa: SIM905
+)
+"""Beside the grammar of another language, these are words of that language."""
 # No data set has titles beside tags, so these chances are set by judgement, not fitted.
 HASHTAG, NAME_OR_PHRASE, WORD = 0.7, 0.45, 0.25
 
@@ -26,12 +42,19 @@ class Page(Signal):
             _UNSPACED_RUN.sub(lambda run: f" {' '.join(run[0])} ", ask.query.text)
         )
         chances: dict[str, float] = {}
+        skipped = _WEAK_ALONE | _OTHER_GRAMMAR
+        if not _OTHER_GRAMMAR.isdisjoint(words):
+            skipped |= _FALSE_FRIENDS
         at = 0
         while at < len(words):
             length, id = self._longest_tag(ask, words[at : at + _LONGEST_PHRASE])
             if words[at].startswith("#") and len(words[at]) > 1:
                 chances[words[at][1:]] = HASHTAG
-            elif id is not None:
+            elif id is not None and (length > 1 or words[at].casefold() not in skipped):
+                if length == 1 and identity(word := words[at]) == ask.key_of(id):
+                    begins = at == 0 or words[at - 1] in ".!?:"
+                    if word.islower() or not (begins or ask.query.text.istitle()):
+                        ask.as_written(word)
                 tag = ask.spelling_of(id)
                 chances.setdefault(tag, NAME_OR_PHRASE if length > 1 or tag[0].isupper() else WORD)
             at += length
@@ -50,6 +73,10 @@ class Page(Signal):
                 w[-1].isalnum() or len(w) > 1 for w in phrase
             ):
                 continue
-            if (id := ask.find(identity("".join(phrase)))) is not None:
+            id = ask.find(identity("".join(phrase)))
+            is_possessive = length == 1 and phrase[0][-2:].lower() in ("'s", "’s")
+            if is_possessive and (id is None or ask.spelling_of(id).isalnum()):
+                id = ask.find(identity(phrase[0][:-2]))
+            if id is not None:
                 return length, id
         return 1, None

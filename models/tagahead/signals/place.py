@@ -10,7 +10,7 @@ from tagahead.pack import Pack
 from tagahead.signals import associations
 from tagahead.signals.associations import Associations, strongest
 from tagahead.signals.base import NO_REASON, Ask, Evidence, Look, Pool, Signal
-from tagahead.signals.surroundings import Atlas
+from tagahead.signals.surroundings import Atlas, Surroundings
 
 if TYPE_CHECKING:
     from tagahead.corpus import Corpus
@@ -19,6 +19,10 @@ CELL_DEGREES = (0.01, 0.04, 0.16, 0.64, 2.56, 10.24)
 DOUBT = 2.0
 """Owners' worth of the wider area's share that is mixed into each cell's."""
 PROMISED = 0.05
+TELLING = 1.5
+"""The log of the lift from which a tag goes with a town's name."""
+NAMESAKE = 1.0
+"""The remoteness from which a tag means another place of that name."""
 _OUTLINED_KM = 25
 """A larger place's circle is too rough to say that it is nearby."""
 _NEAR = 3
@@ -42,17 +46,19 @@ class Place(Signal):
     def __init__(self, pack: Pack) -> None:
         super().__init__(pack)
         self._in = Associations(pack.part("place"))
+        self._with = Associations(pack.part("together"))
         self._atlas = Atlas(pack)
         self._around = lru_cache(maxsize=8 * len(CELL_DEGREES))(self._read)
 
     @classmethod
-    def fit(cls, corpus: "Corpus") -> Arrays:
-        rows = np.flatnonzero(np.isfinite(corpus.lat))
-        nearest = []
+    def fit(cls, corpus: "Corpus", scales: Array | float = np.inf) -> Arrays:
+        """``scales`` says by row at how many of the finest scales it counts."""
+        counted, nearest = [], []
         for scale in range(len(CELL_DEGREES)):
+            counted.append(rows := np.flatnonzero(np.isfinite(corpus.lat) & (scale < scales)))
             keys, weights = _cells(corpus.lat[rows], corpus.lon[rows], scale)
             nearest.append(keys[weights.argmax(axis=0), np.arange(len(rows))])
-        return associations.fit(corpus, np.tile(rows, len(nearest)), np.concatenate(nearest), 600)
+        return associations.fit(corpus, np.concatenate(counted), np.concatenate(nearest), 600)
 
     def evidence(self, ask: Ask) -> Evidence | None:
         lat, lon = ask.facts.lat, ask.facts.lon
@@ -64,8 +70,9 @@ class Place(Signal):
         names = (place.district, place.town, place.region, place.country) if place else (None,) * 4
         if not place and not areas[-1][2]:
             return None
-        named = [[ask.id_of(name)] if name else [] for name in names]
-        nearby = [ask.id_of(name) for name in here.nearby]
+        named = [[ask.as_written(name)] if name else [] for name in names]
+        company = [self._company(ids, here) for ids in named[1:]]
+        nearby = [ask.as_written(name) for name in here.nearby]
         ask.groups |= {id: "where" for ids in named for id in ids}
         ask.groups |= {id: "where" for id in nearby if id >= ask.first_added}
         # What is nearby comes last, and so overrules a better-known namesake.
@@ -90,20 +97,30 @@ class Place(Signal):
                 pool.spread(located, here.remoteness),
                 pool.spread(located, here.size),
                 pool.spread(nearby, 1),
+                *(lifts := [self._with.lift(context, pool) for context in company]),
             ]
             common = shares[0] > 2 * pool.prior
             causes = np.where(common & (counts[-2] > 0.5), 1, NO_REASON)
             causes[common & (counts[_NEAR - 1] > 0.5)] = 0
             small = pool.spread(located, here.size < np.log1p(_OUTLINED_KM))
             causes[(causes < 0) & (pool.spread(nearby, 1) * small > 0)] = 3
+            causes[(causes < 0) & (lifts[0] > TELLING)] = 4
             causes[sum(flags) > 0] = 2
             return features, causes
 
         ids = np.concatenate([ids for ids, _, _ in areas])
         shares = np.concatenate([votes / (owners + DOUBT) for _, votes, owners in areas])
-        nominees = np.concatenate([*named, nearby, strongest(ids, shares, 900)[0]]).astype(np.intp)
+        usual = [self._with.row(context, 80)[0] for context in company if context is not None]
+        nominees = np.concatenate([*named, nearby, strongest(ids, shares, 900)[0], *usual])
         reasons = ["used near here", "used in this region", "where it was taken", "a place nearby"]
-        return Evidence(nominees, look, reasons, ([id for ids in named for id in ids], PROMISED))
+        reasons.append(f"often with {names[1]}")
+        promised = [*(id for ids in named for id in ids), *nearby[len(nearby) - here.in_sight :]]
+        return Evidence(nominees.astype(np.intp), look, reasons, (promised, PROMISED))
+
+    def _company(self, ids: list[int], here: Surroundings) -> int | None:
+        """The context of a place's name among tags, unless the tag means a namesake elsewhere."""
+        remoteness = here.remoteness[: len(here.ids)][np.isin(here.ids, ids)]
+        return self._with.find(ids)[0] if (remoteness < NAMESAKE).any() else None
 
     def _read(self, lat: float, lon: float, scale: int) -> tuple[Array, Array, float]:
         """Tag ids (with repeats), their votes, and all the owners, around a point."""

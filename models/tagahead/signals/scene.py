@@ -18,6 +18,8 @@ if TYPE_CHECKING:
     from tagahead.corpus import Corpus
 
 _PLAINLY = {"day": "daytime", "landscape": "nature"}
+_FACELESS = "photos with no faces"
+"""Most photos are, so it is never given as a reason."""
 
 
 def _kinds(facts: Facts) -> list[str]:
@@ -28,9 +30,8 @@ def _kinds(facts: Facts) -> list[str]:
         if confidence >= 0.5
     ]
     if facts.faces is not None:
-        kinds.append(
-            f"photos with {('no faces', 'one face', 'several faces')[min(facts.faces, 2)]}"
-        )
+        by_count = (_FACELESS, "photos with one face", "photos with several faces")
+        kinds.append(by_count[min(facts.faces, 2)])
     if shape := context.shape(facts):
         kinds.append(shape)
     return kinds
@@ -67,7 +68,8 @@ class Scene(Signal):
             lifts = np.stack([self._in.lift(at, pool, doubt=4) for at in contexts.values()])
             top = lifts.max(axis=0)
             features = [lifts.sum(axis=0), top, lifts.min(axis=0), len(contexts)]
-            return features, np.where(top > 0.5, lifts.argmax(axis=0), NO_REASON)
+            lifts[[kind == _FACELESS for kind in contexts]] = 0
+            return features, np.where(lifts.max(axis=0) > 0.5, lifts.argmax(axis=0), NO_REASON)
 
         nominees = np.concatenate([self._in.row(at, 60)[0] for at in contexts.values()])
         return Evidence(nominees, look, [f"common in {kind}" for kind in contexts])

@@ -56,19 +56,19 @@ def _contexts(taken: Array, south: Array) -> Array:
     return keys
 
 
-def _reasons(taken: datetime, south: bool) -> list[str]:
+def _reasons(taken: datetime, season: str | None) -> list[str]:
     part = context.PARTS_OF_DAY[context.PART_OF_HOUR[taken.hour]]
     return [
         "common at this hour",
         "common at night" if part == "night" else f"common in the {part}",
         f"common on {context.moment(taken)}s",
         f"common on {context.WEEKDAYS[taken.weekday()]}s",
-        f"common in {context.season(taken.month, south)}",
+        f"common in {season}" if season else "common at this time of year",
         *["common at this time of year"] * 2,
         f"common in {taken.year}",
         "others used it that day",
         f"taken in {MONTHS[taken.month - 1]} {taken.year}",
-        f"taken in {context.season(taken.month, south)}",
+        f"taken in {season}",
     ]
 
 
@@ -97,14 +97,15 @@ class Time(Signal):
         contexts = self._at.find(_contexts(np.array([seconds(taken)]), np.array([south]))[:, 0])
         year = ask.id_of(str(taken.year))
         month = ask.id_of(MONTHS[taken.month - 1])
-        season = ask.id_of(context.season(taken.month, south))
+        season = context.season(ask.facts)
+        seasons = [ask.id_of(season)] if season else []
 
         def look(pool: Pool) -> Look:
             lifts = np.stack([self._at.lift(found, pool) for found in contexts])
             kin = self._kin(pool)
             shared = [self._at.shared_lift(contexts[kind], *kin) for kind in _SHARED]
             counts, owners = self._at.counts(contexts[-1], pool)
-            named = [pool.spread([id], 1) for id in (year, month, season)]
+            named = [pool.spread(ids, 1) for ids in ([year], [month], seasons)]
             telling = lifts - _CHANCE - 0.6 * (pool.prior < RARE)
             causes = np.where(telling.max(axis=0) > 0, telling.argmax(axis=0), NO_REASON)
             causes[named[0] + named[1] > 0] = len(contexts)
@@ -118,8 +119,8 @@ class Time(Signal):
             ], causes
 
         rows = [self._at.row(found, 100)[0] for found in contexts if found is not None]
-        nominees = np.concatenate([[year, month, season], *rows[::-1]]).astype(np.intp)
-        return Evidence(nominees, look, _reasons(taken, south), ([season], PROMISED))
+        nominees = np.concatenate([[year, month, *seasons], *rows[::-1]]).astype(np.intp)
+        return Evidence(nominees, look, _reasons(taken, season), (seasons, PROMISED))
 
     def _kin(self, pool: Pool) -> tuple[Array, Floats]:
         """For each candidate, its own id and those of like meaning, and a weight for each."""

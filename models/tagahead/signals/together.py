@@ -1,25 +1,52 @@
 """Tags that come with the ones given so far: by co-occurrence, by meaning and by spelling."""
 
+from itertools import accumulate
 from typing import TYPE_CHECKING
 
 import numpy as np
 
-from tagahead.arrays import Array, Arrays
+from tagahead.arrays import Array, Arrays, best
 from tagahead.pack import Pack
-from tagahead.ranking.traits import STEM
+from tagahead.ranking.traits import FLAGS, STEM
 from tagahead.signals import associations
 from tagahead.signals.associations import Associations, strongest
 from tagahead.signals.base import NO_REASON, Ask, Evidence, Look, Pool, Signal
-from tagahead.tags import search_form
+from tagahead.tags import identity, search_form, words
 from tagahead.usage import FOCUS, LENGTH
-from tagahead.words.lexicon import Lexicon
+from tagahead.words.lexicon import Lexicon, Trait
 
 if TYPE_CHECKING:
     from tagahead.corpus import Corpus
 
 MOST_GIVEN = 16
+SPELLED_CONTEXTS = 20
+LONGEST, SURE_PIECE = 40, 5
 DOUBT = 3.0
 """Owners' worth of the overall share that is mixed into each conditional share."""
+
+
+def _is_one_word(tag: str) -> bool:
+    """The letters of a dictionary word tell nothing: there is no ``dent`` in ``dentist``."""
+    lexicon, key = Lexicon.load(), identity(tag)
+    return Trait.GENERAL in lexicon.traits(key) and len(words(lexicon.spelling(key) or "")) == 1
+
+
+def _pieces(tag: str) -> list[str]:
+    """Its beginnings and ends, cut between words; or anywhere, if its words are not known."""
+    if _is_one_word(tag):
+        return []
+    lexicon, form = Lexicon.load(), search_form(tag)[:LONGEST]
+    parts = max(words(tag), words(lexicon.spelling(identity(tag)) or ""), key=len)
+    cuts = list(accumulate(len(search_form(part)) for part in parts[:-1]))
+    if cuts:
+        return [piece for cut in cuts for piece in (form[:cut], form[cut:]) if len(piece) > 2]
+    halves = [(form[:cut], form[cut:]) for cut in range(3, len(form) - 2)]
+    return [
+        piece
+        for pair in halves
+        for piece, rest in (pair, pair[::-1])
+        if len(piece) >= SURE_PIECE or len(rest) > SURE_PIECE
+    ]
 
 
 class Together(Signal):
@@ -46,6 +73,12 @@ class Together(Signal):
         alike, likeness, alike_to = self._alike(given)
         borrowed = self._through(alike, likeness**8, most=60)
         inside, around = self._parts_and_wholes(ask, tags)
+        compounds = ["" if _is_one_word(tag) else tag for tag in tags]
+        spelled, cosines, spelled_as = self.pack.grams.all_like(compounds)
+        doubts = np.array([1 if at is None else 1 - self._trust(at) for at in contexts]) ** 0.5
+        telling = cosines**4 * doubts[spelled_as]
+        top = best(telling, SPELLED_CONTEXTS)
+        by_spelling = self._through(spelled[top], telling[top], most=100)
         broader = {
             ask.id_of(above): at
             for at, id in enumerate(given)
@@ -82,7 +115,7 @@ class Together(Signal):
                 np.log(pool.total(*borrowed) / pool.prior + 0.1),
                 closeness,
                 np.isin(stems.take(pool.ids, mode="clip"), given_stems) & (pool.ids < len(stems)),
-                pool.spread(inside, 1),
+                pool.spread(list(inside), 1),
                 pool.spread(around, 1),
                 above >= 0,
                 np.log1p(owners.max()),
@@ -90,25 +123,40 @@ class Together(Signal):
                 hop_weights,
                 pool.pick(topical),
                 *manner,
+                pool.highest(spelled, cosines),
+                pool.total(spelled, cosines) / len(tags),
+                np.log((shares := pool.total(*by_spelling)) / pool.prior + 0.1),
+                np.sqrt(shares),
+                np.log(telling.sum() + 0.01),
+                pool.pick(meant),
             ]
             often = (lift[source, everyone] > 0.7) & (counts[source, everyone] > 1)
             near = pool.spread(alike, alike_to + 2 * len(tags), NO_REASON)
+            # Names of towns read alike, wherever the towns are.
+            near[table[pool.ids.clip(max=len(table) - 1), FLAGS] & Trait.PLACE.value > 0] = (
+                NO_REASON
+            )
+            part_of = pool.spread(list(inside), np.array(list(inside.values())), NO_REASON)
+            near = np.where(part_of >= 0, part_of + 3 * len(tags), near)
             causes = np.where(often, source, np.where(above >= 0, above + len(tags), near))
             return features, causes
 
         manner = self.pack.usage.of(np.array(given), ask.now)[[LENGTH, FOCUS]].mean(axis=1)
         topical = self.pack.topics.cosines(given)
-        stems = self.pack.part("traits")["table"][:, STEM]
+        meant = self.pack.meanings.cosines(given, doubts)
+        table = self.pack.part("traits")["table"]
+        stems = table[:, STEM]
         given_stems = stems[[id for id in given if id < len(stems)]]
         nominees: list[Array | list[int]] = [
             strongest(*direct, 900)[0],
             list(broader),
-            inside,
+            list(inside),
             alike[::-1],
             around,
         ]
         nominees += [strongest(*hops, 300)[0], strongest(*borrowed, 100)[0]]
-        phrases = ("often with {}", "broader than {}", "close to {}")
+        nominees += [spelled[top], strongest(*by_spelling, 150)[0]]
+        phrases = ("often with {}", "broader than {}", "close to {}", "part of {}")
         reasons = [phrase.format(tag) for phrase in phrases for tag in tags]
         return Evidence(np.concatenate(nominees).astype(np.intp), look, reasons)
 
@@ -149,13 +197,11 @@ class Together(Signal):
         order = order[likeness[order] > 0]
         return ids[order], likeness[order], places[order // part["ids"].shape[1]]
 
-    def _parts_and_wholes(self, ask: Ask, tags: list[str]) -> tuple[list[int], list[int]]:
-        """Tags spelled inside a given one (``gate``), and those that spell it (``gatehouse``)."""
-        inside, around = [], []
-        for form in (search_form(tag)[:40] for tag in tags):
-            cuts = range(3, len(form) - 2)
-            pieces = [*(form[:cut] for cut in cuts), *(form[-cut:] for cut in cuts)]
-            inside += [id for piece in pieces if (id := ask.find(piece)) is not None]
-            if len(form) > 3:
+    def _parts_and_wholes(self, ask: Ask, tags: list[str]) -> tuple[dict[int, int], list[int]]:
+        """Tags spelled inside a given one (``gate``), with which, and those that spell one."""
+        inside, around = dict[int, int](), list[int]()
+        for at, tag in enumerate(tags):
+            inside |= {id: at for piece in _pieces(tag) if (id := ask.find(piece)) is not None}
+            if len(form := search_form(tag)[:LONGEST]) > 3:
                 around += np.sort(self.pack.completer.typed(form)[0])[:30].tolist()
         return inside, around

@@ -77,8 +77,8 @@ class Examples:
         self.size += len(ids)
 
 
-def for_review(case: Case, random: np.random.Generator) -> tuple[Array, Array, Array]:
-    """The review's inputs for a sample of the candidates, which are wanted, and their weights."""
+def for_review(case: Case, random: np.random.Generator) -> tuple[Array, ...]:
+    """For a sample of the candidates: the review's inputs, the odds, which are wanted, weights."""
     ask = Ask(case.query, case.history, case.ranker.pack)
     candidates, tally = case.ranker.weigh(ask, case.ranker.gather(ask))
     pool, inputs = candidates.pool, review.inputs(ask, candidates, tally)
@@ -87,4 +87,5 @@ def for_review(case: Case, random: np.random.Generator) -> tuple[Array, Array, A
     wanted = pool.spread(ask.known(case.wanted), 1) > 0
     chance = np.where(wanted, 1, (blend.chance(tally.learned_odds) / ALWAYS_SAMPLED).clip(0.004, 1))
     sample = fair & (random.random(len(pool)) < chance)
-    return inputs[:, sample], wanted[sample], (1 / chance[sample]).astype(np.float32)
+    weights = (1 / chance[sample]).astype(np.float32)
+    return inputs[:, sample], tally.learned_odds[sample], wanted[sample], weights

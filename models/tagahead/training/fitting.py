@@ -54,8 +54,10 @@ def _fit_review(
     for case in progress(cases, "reviewing held-out rows", "queries"):
         case.ranker.networks = networks
         samples.append(for_review(case, random))
-    inputs, wanted, weights = (np.concatenate(each, axis=-1) for each in zip(*samples, strict=True))
-    networks[review.NAME] = _descend(networks.get(review.NAME), inputs, inputs[0], wanted, weights)
+    inputs, odds, wanted, weights = (
+        np.concatenate(each, axis=-1) for each in zip(*samples, strict=True)
+    )
+    networks[review.NAME] = _descend(networks.get(review.NAME), inputs, odds, wanted, weights)
 
 
 def _fit_signals(

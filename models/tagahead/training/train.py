@@ -10,7 +10,7 @@ from tagahead.arrays import Array, Arrays
 from tagahead.corpus import Corpus
 from tagahead.pack import Pack
 from tagahead.papers import cooccurrence
-from tagahead.ranking import blend
+from tagahead.ranking import blend, spare
 from tagahead.ranking.ranker import Ranker, load_signals
 from tagahead.settings import STARTER_PACK
 from tagahead.signals.picture import PICTURED_SHARE
@@ -103,5 +103,6 @@ def finish(
     pack.add("paper", cooccurrence.fit(corpus))
     pack.add("search", search.fit(corpus))
     if not corpus.public:
+        pack.add("spare", spare.fit(corpus))
         pack.add("owners", owners.fit(corpus))
     return pack

@@ -2,17 +2,18 @@
 
 import numpy as np
 
-from tagahead import wordvectors
-from tagahead.arrays import Arrays, unit
+from tagahead import grams, topics, wordvectors
+from tagahead.arrays import Array, Arrays, unit
 from tagahead.completion import ALIAS, Completer, ways_in
 from tagahead.corpus import Corpus
 from tagahead.facts import Floats
 from tagahead.ranking import review
-from tagahead.ranking.traits import describe
+from tagahead.ranking.traits import FLAGS, describe
 from tagahead.signals.picture import LOGIT_SCALE
+from tagahead.sphere import on_sphere
 from tagahead.tags import search_form
 from tagahead.training.encoding import spaced
-from tagahead.words.lexicon import Lexicon
+from tagahead.words.lexicon import Lexicon, Trait
 
 ALIKE = 10
 ENOUGH_PHOTOS = 500
@@ -25,14 +26,25 @@ def fit(corpus: Corpus, usual: Arrays) -> dict[str, Arrays]:
     """``usual`` describes photos at large, as the starter pack's part "usual" does."""
     texts = list(map(spaced, corpus.tags, corpus.keys))
     usual = _usual(corpus, usual)
+    traits = describe(texts, corpus.word_vectors)
     return {
-        "traits": {"table": describe(texts, corpus.word_vectors)},
+        "traits": {"table": traits},
+        "positions": _positions(corpus.keys, traits),
+        "meanings": topics.of_words(corpus.word_vectors),
         "completion": _completion(corpus, texts),
         "pieces": review.fit(corpus.keys),
+        "grams": grams.fit(corpus.keys),
         "usual": usual,
         "words": _words(corpus.word_vectors, usual),
         "alike": {} if corpus.word_vectors is None else _alike(corpus.word_vectors),
     }
+
+
+def _positions(keys: list[str], traits: Array) -> Arrays:
+    places = np.flatnonzero(traits[:, FLAGS] & Trait.PLACE.value).tolist()
+    found = {id: at for id in places if (at := Lexicon.load().position(keys[id]))}
+    lat, lon, radius = np.array(list(found.values()), np.float32).reshape(-1, 3).T
+    return {"ids": np.array(list(found), np.int32), "circles": np.c_[on_sphere(lat, lon).T, radius]}
 
 
 def _completion(corpus: Corpus, texts: list[str]) -> Arrays:
