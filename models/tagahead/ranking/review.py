@@ -68,7 +68,8 @@ def inputs(ask: Ask, candidates: Candidates, tally: Tally) -> Floats:
         meant = np.sqrt(pool.total(alike["ids"][ids].ravel(), backing.ravel()))
     twins = candidates.traits[STEM] == candidates.traits[STEM, top, None]
     twins[np.arange(len(top)), top] = False
-    like, cosines, leader = pack.grams.all_like([ask.key_of(id) for id in pool.ids[top[:SPELLED]]])
+    first = pool.ids[top[np.isfinite(rivals[top])][:SPELLED]]  # Never a stand-in.
+    like, cosines, leader = pack.grams.all_like([ask.key_of(id) for id in first])
     features = [
         np.log1p((-rivals[top]).searchsorted(-odds)),
         np.log(chances.sum() + 0.01),
