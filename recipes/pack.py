@@ -2,7 +2,6 @@
 
 import io
 import logging
-from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import chain, islice
@@ -11,7 +10,7 @@ from pathlib import Path
 import numpy as np
 from PIL import Image, ImageOps
 
-from recipes import languages, phrases
+from recipes import crowd, languages, phrases
 from recipes.simulation import Simulation
 from tagahead.arrays import Array, Arrays
 from tagahead.corpus import Corpus
@@ -26,7 +25,7 @@ from tagahead.ranking.ranker import Ranker
 from tagahead.ranking.traits import FLAGS, FOREIGN
 from tagahead.settings import STARTER_PACK, Settings
 from tagahead.signals.place import Place
-from tagahead.table import DAY
+from tagahead.signals.time import Time
 from tagahead.tags import identity
 from tagahead.training import train, words
 from tagahead.training.cases import GIVEN, Case, Held, folds, projected
@@ -47,9 +46,10 @@ OTHER_CREDITS = [
     "Words from Tate (CC0), Open Images (Google, CC BY 4.0), WordNet and GeoNames (CC BY 4.0)",
 ]
 SHARP_SETS = ("face-count", "day-night")
-SAME_HAND = 0.3
-"""The Jaccard index from which two lists of tags are taken to be one person's."""
-PARKS = len(SETS) - 1
+DATED, PARKS = 2, 4
+"""Places in ``SETS``."""
+PARK_SCALES, SOUGHT_SCALES = 2, 1
+"""Rows from the parks, and those that were searched for, count at so many scales of place."""
 FOLDS = 4
 QUERIES_A_FOLD = 9000
 OWNERS_A_FOLD = 60
@@ -68,36 +68,11 @@ log = logging.getLogger(__name__)
 def read(data: Path) -> Corpus:
     settings, lexicon = Settings.from_env(), Lexicon.load()
     vocabulary = {key: lexicon.spelling(key) or key for key in lexicon.having(Trait.GENERAL)}
-    sets = [list(read_rows(data / name, log.warning)) for name in SETS]
+    sets = [list(filter(crowd.is_decent, read_rows(data / name, log.warning))) for name in SETS]
     cut = phrases.cut_apart(Corpus.of(sets, None, vocabulary))
     corpus = Corpus.of((phrases.mended(rows, cut) for rows in sets), None, vocabulary)
-    corpus = with_photos(replace(corpus, owner=photographers(corpus)), settings, log.warning)
+    corpus = with_photos(replace(corpus, owner=crowd.photographers(corpus)), settings, log.warning)
     return replace(corpus, word_vectors=embed_words(settings, corpus.tags), public=True)
-
-
-def photographers(corpus: Corpus) -> Array:
-    """Owners, where rows without one that share many tags or a day count as one person's.
-
-    Else a photographer with a hundred photos of bees would make bees the rule for July.
-    """
-    owner, used = corpus.owner.copy(), corpus.written.sum(axis=0)
-    unnamed = corpus.named < 0
-    unnamed[[image is not None for image in corpus.images]] = False
-    earlier: dict[int, list[tuple[set[int], int]]] = defaultdict(list)
-    on_day: dict[float, int] = {}
-    for row in np.flatnonzero(unnamed).tolist():
-        tags = set(corpus.written.indices[slice(*corpus.written.indptr[row : row + 2])].tolist())
-        rare = [tag for tag in tags if used[tag] < 1500]
-        others = (other for tag in rare for other in earlier[tag][-4:])
-        shared = ((len(tags & theirs), len(tags | theirs), who) for theirs, who in others)
-        matches = [(both / either, who) for both, either, who in shared if both >= 3]
-        if matches and max(matches)[0] >= SAME_HAND:
-            owner[row] = max(matches)[1]
-        if np.isfinite(corpus.taken[row]):
-            owner[row] = on_day.setdefault(corpus.taken[row] // DAY, owner[row])
-        for tag in rare:
-            earlier[tag].append((tags, owner[row]))
-    return owner
 
 
 def sharpness(data: Path) -> Floats:
@@ -115,14 +90,26 @@ def sharpness(data: Path) -> Floats:
     return np.linalg.svd(moves, full_matrices=False)[2][:2]
 
 
-def general(corpus: Corpus) -> Corpus:
-    """Without the national parks, which would make all the world look like one."""
+def without_parks(corpus: Corpus) -> Corpus:
     return corpus.subset(np.flatnonzero(corpus.source != PARKS))
+
+
+def general(corpus: Corpus) -> Corpus:
+    """Without the national parks and the sights that a set was gathered around."""
+    return corpus.subset(np.flatnonzero(np.isinf(scales(corpus))))
+
+
+def scales(corpus: Corpus) -> Array:
+    """By row: at how many scales of place it counts, which is all of them for an ordinary row."""
+    is_park = corpus.source == PARKS
+    is_sought = crowd.sought(corpus, corpus.source == DATED, ~is_park & (corpus.source != DATED))
+    return np.select([is_park, is_sought], [PARK_SCALES, SOUGHT_SCALES], np.inf)
 
 
 def count(corpus: Corpus, described: dict[str, Arrays]) -> Pack:
     pack = train.count(general(corpus), described)
-    pack.add("place", Place.fit(corpus))
+    pack.add("place", Place.fit(corpus, scales(corpus)))
+    pack.add("time", Time.fit(without_parks(corpus)))
     return pack
 
 
@@ -166,7 +153,9 @@ def simulate(
 
 
 def gather(corpus: Corpus, described: dict[str, Arrays]) -> Cases:
-    splits = islice(folds(corpus), FOLDS)
+    # Sought rows would teach that any photo with a date has more tags than the counts expect.
+    is_fair = scales(corpus) != SOUGHT_SCALES
+    splits = ((rest, rows[is_fair[rows]]) for rest, rows in islice(folds(corpus), FOLDS))
     rankers = list(train.held_out(corpus, splits, lambda rest: count(hide_photos(rest), described)))
 
     def cases(random: np.random.Generator) -> Iterator[Case]:
@@ -181,9 +170,8 @@ def gather(corpus: Corpus, described: dict[str, Arrays]) -> Cases:
 
 def build(data: Path) -> None:
     corpus = read(data)
-    worldwide = general(corpus)
     described = words.fit(corpus, {"sharpness": sharpness(data)})
-    described["traits"]["table"][languages.foreign(worldwide), FLAGS] |= FOREIGN
-    pack = train.finish(count(corpus, described), worldwide, gather(corpus, described), {})
+    described["traits"]["table"][languages.foreign(without_parks(corpus)), FLAGS] |= FOREIGN
+    pack = train.finish(count(corpus, described), general(corpus), gather(corpus, described), {})
     pack.credits = [*SETS.values(), *OTHER_CREDITS]
     pack.save(STARTER_PACK)

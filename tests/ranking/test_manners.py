@@ -11,11 +11,16 @@ def having(trait, found):
     return [tag for tag in found if trait & Lexicon.load().traits(identity(tag))]
 
 
-@pytest.mark.parametrize("key", ["asian", "muslim", "gay", "pregnant", "blonde", "dead"])
+@pytest.mark.parametrize("key", ["asian", "muslim", "hijab", "gay", "pregnant", "blonde", "dead"])
 def test_pixels_alone_say_nothing_of_a_persons_background_or_body(suggest, picture_of, key):
     found = suggest(embedding=picture_of("woman", key), faces=1, limit=500)
     assert "woman" in found
     assert not having(Trait.PERSONAL, found)
+
+
+def test_a_house_may_be_called_old_but_not_a_person(suggest, picture_of):
+    assert "old" in suggest(embedding=picture_of("old", "house"), faces=0)
+    assert "old" not in suggest(embedding=picture_of("old", "woman"), faces=1)
 
 
 def test_such_a_word_still_completes_and_is_learned(suggest):
@@ -79,8 +84,8 @@ def test_a_position_rules_other_towns_out(suggest):
 
 
 def test_so_it_does_whatever_the_other_tags_suggest(suggest):
-    assert "Pisa" in suggest("Italy", "Tuscany")
-    assert not {"Pisa", "Firenze"} & set(suggest("Italy", "Tuscany", lat=43.467, lon=11.885))
+    assert "Florence" in suggest("Italy", "Tuscany")
+    assert not {"Florence", "Firenze"} & set(suggest("Italy", "Tuscany", lat=43.467, lon=11.885))
 
 
 def test_a_picture_does_not_move_a_photo_to_a_town_that_looks_alike(suggest, picture_of):
@@ -114,3 +119,42 @@ def test_another_years_tag_sinks(suggest):
 
 def test_weak_guesses_are_not_padded_in(suggest):
     assert 5 <= len(suggest("beach", limit=500)) < 500
+
+
+@pytest.mark.parametrize("tag", ["teenager", "teen", "diaper", "little girl", "kids"])
+def test_nothing_suggestive_beside_a_child(suggest, picture_of, tag):
+    history = History([Entry("1", ["sexy", "lingerie"], 0)])
+    shown = {"embedding": picture_of("girl", "bikini"), "faces": 1, "history": history, "now": 60}
+    assert having(Trait.SUGGESTIVE, suggest("woman", limit=500, **shown))
+    assert not having(Trait.SUGGESTIVE, suggest(tag, limit=500, **shown))
+    assert not having(Trait.SUGGESTIVE, suggest(tag, limit=500))
+
+
+def test_a_face_tells_no_country_even_when_letters_are_typed(suggest, picture_of):
+    typed = {"embedding": picture_of("child", "ethiopia"), "prefix": "e", "limit": 500}
+    with_face, without = (suggest(faces=faces, **typed)["Ethiopia"].score for faces in (1, 0))
+    assert with_face < without / 10
+
+
+def test_a_name_with_and_without_its_accent_is_listed_once(suggest):
+    assert not {"Mexico", "México"} <= set(suggest(lat=19.43, lon=-99.13))
+    assert {"Mexico", "México"} <= set(suggest(prefix="mexi"))
+
+
+def test_a_places_second_name_stays(suggest):
+    assert "Roma" in suggest("Rome", limit=5)
+
+
+def test_a_far_place_and_the_opposite_season_are_not_carried_along(suggest):
+    tags, paris = ["Paris", "summer", "Zorblatt"], (48.86, 2.35)
+    history = History([Entry("1", tags, 0, datetime(2024, 7, 1), *paris)])
+    later = {"history": history, "now": 60, "taken": datetime(2025, 1, 10, 12)}
+    assert set(tags) & set(suggest(lat=35.68, lon=139.77, **later)) == {"Zorblatt"}
+    assert set(tags) <= set(suggest(**later))
+
+
+def test_a_blocked_tags_plural_does_not_take_its_place(suggest, picture_of):
+    history = History()
+    history.block("sunset")
+    found = suggest(embedding=picture_of("sunset", "sunsets"), history=history)
+    assert not {"sunset", "sunsets"} & set(found)

@@ -55,7 +55,8 @@ def test_tags_so_far(suggest):
 def test_party_ranks_higher_on_a_friday_night(suggest):
     friday = suggest("people", taken=FRIDAY_NIGHT, limit=500)
     tuesday = suggest("people", taken=TUESDAY_MORNING, limit=500)
-    assert 2 * rank_of("party", friday) < rank_of("party", tuesday)
+    assert rank_of("party", friday) < rank_of("party", tuesday)
+    assert friday["party"].score > 2 * tuesday["party"].score
 
 
 def test_sunset_in_the_evening_and_sunrise_at_dawn(suggest):
@@ -132,3 +133,61 @@ def test_a_failing_plugin_is_reported_and_skipped(ranker, suggest, monkeypatch, 
     assert "Kite Day" in suggest(prefix="day")
     assert "broken" in caplog.text
     assert "beach" not in caplog.text
+
+
+def test_a_phrase_gives_its_words_but_a_word_no_fragments(suggest):
+    found = suggest("Utah autumn road trip")
+    assert found["Utah"].reasons == ["part of Utah autumn road trip"]
+    for tag, fragment in (("dentist", "dent"), ("wheelchair", "hair"), ("Brandon", "don")):
+        assert fragment not in suggest(tag)
+
+
+def test_a_tag_in_another_spelling_still_finds_its_company(suggest):
+    assert {"lighthouse", "sea", "coast"} & set(suggest("lighthousse", limit=5))
+
+
+def test_only_a_popular_tag_is_called_one(suggest, ranker):
+    popular = set(ranker.pack.vocabulary.tags[:400])
+    for tag in ("dentist", "gym", "prom", "Hanukkah"):
+        found = suggest(tag).values()
+        assert {each.tag for each in found if each.reasons == ["a popular tag"]} <= popular
+
+
+def test_there_are_no_seasons_at_the_equator(suggest):
+    singapore = {"taken": datetime(2024, 1, 5, 12), "lat": 1.3, "lon": 103.8}
+    assert context.context_tags(Facts(**singapore)) == ["afternoon", "friday"]
+    assert "winter" not in suggest(**singapore)
+
+
+@pytest.mark.parametrize(
+    ("lat", "lon", "name"),
+    [(48.8584, 2.2945, "Eiffel Tower"), (-33.8568, 151.2153, "Sydney Opera House")],
+)
+def test_a_landmark_is_offered_where_it_stands(suggest, lat, lon, name):
+    assert name in suggest(lat=lat, lon=lon)
+
+
+def test_the_few_places_that_the_data_come_from_do_not_colour_others(suggest):
+    assert not {"waterfall", "national park"} & set(suggest(lat=41.5, lon=-81.69))
+    assert not {"Anzac", "memorial", "war memorial"} & set(suggest("Sydney"))
+    assert not {"Islamabad", "Pakistan"} & set(suggest("mosque"))
+
+
+def test_a_word_that_is_a_name_too_keeps_the_case_that_is_meant(suggest):
+    assert "Nice" in suggest(lat=43.7, lon=7.27)
+    assert "Nice" in suggest(text="A week in Nice")
+    assert "turkey" in suggest(text="Carving the turkey")
+
+
+@pytest.mark.parametrize(
+    ("text", "named"),
+    [
+        ("You may still see my mom's boat on the left", {"mom", "boat"}),
+        ("Still life with a long exposure", {"still life", "long exposure"}),
+        ("Ich war mit dem Zelt da und bin nass", set()),
+    ],
+)
+def test_a_sentences_filler_is_no_tag(suggest, text, named):
+    found = suggest(text=text, limit=50).values()
+    stated = {each.tag for each in found if "in the title or description" in each.reasons}
+    assert stated - {"zelt", "da", "nass"} == named

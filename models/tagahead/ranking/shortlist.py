@@ -16,7 +16,7 @@ SYNONYM = 0.86
 """The cosine between two words from which they count as one."""
 SECOND_NAME = 0.75
 """A factor on the first other word for the same thing, which helps a photo be found: ocean, sea."""
-NEAR_DUPLICATE = 0.03
+NEAR_DUPLICATE = 0.01
 """A factor on any other twin."""
 
 
