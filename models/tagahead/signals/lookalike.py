@@ -17,6 +17,8 @@ ONE_SUBJECT, UNLIKE = 0.12, 0.7
 """Three photos or more with this kinship show one subject. This photo doesn't show it if it is
 like the nearest of them by less than this share of their kinship, and is no look-alike."""
 SAME_SUBJECT = 0.3
+SHOWN = 0.3
+"""The least chance of a tag whose subject this photo is about as like as its own photos are."""
 OUTING = 6 * 3600
 
 
@@ -69,8 +71,10 @@ class Lookalike(Signal):
             return [*features, *overall], pool.spread(ids[closest > ALIKE], 0, NO_REASON)
 
         gaps = np.nan_to_num(np.abs(table.taken - seconds(ask.facts.taken)), nan=np.inf)
-        unlike = (count >= 3) & (kinship > ONE_SUBJECT) & (closest < kinship * UNLIKE)
+        is_subject = (count >= 3) & (kinship > ONE_SUBJECT)
+        unlike = is_subject & (closest < kinship * UNLIKE)
         elsewhere = ids[unlike & (closest < SAME_SUBJECT) & (table.least(gaps) > OUTING)]
-        promised = promised_by_twins(ids, shares[1], closest.max())
+        least = SHOWN * (is_subject & (mean > np.maximum(kinship * UNLIKE, ALIKE)))
+        promised = promised_by_twins(ids, shares[1], closest.max(), least)
         reasons = ["on a photo of yours like this one"]
         return Evidence(ids[best(shares[0], len(ids))], look, reasons, promised, elsewhere)

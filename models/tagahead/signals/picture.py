@@ -35,9 +35,11 @@ TWINS = (0.85, 0.97), (0, 0.6)
 """Between these cosines with a tagged photo, the least chance of its tags rises so far."""
 
 
-def promised_by_twins(ids: Array, shares: Array, cosine: float) -> tuple[Array, Array]:
+def promised_by_twins(
+    ids: Array, shares: Array, cosine: float, least: Array | float = 0
+) -> tuple[Array, Array]:
     """The least chances of the tags of nearly the same photo, which training seldom meets."""
-    chances = shares * np.interp(cosine, *TWINS)
+    chances = np.maximum(shares * np.interp(cosine, *TWINS), least)
     return ids[chances > 0.02], chances[chances > 0.02]
 
 
