@@ -18,6 +18,11 @@ def test_pixels_alone_say_nothing_of_a_persons_background_or_body(suggest, pictu
     assert not having(Trait.PERSONAL, found)
 
 
+def test_a_familys_look_tells_no_religious_feast(suggest, picture_of):
+    assert "Ramadan" in suggest(embedding=picture_of("ramadan", "lantern"), faces=0)
+    assert "Ramadan" not in suggest(embedding=picture_of("ramadan", "family"), faces=3)
+
+
 def test_a_house_may_be_called_old_but_not_a_person(suggest, picture_of):
     assert "old" in suggest(embedding=picture_of("old", "house"), faces=0)
     assert "old" not in suggest(embedding=picture_of("old", "woman"), faces=1)

@@ -45,7 +45,7 @@ class Trait(IntFlag):
     SUGGESTIVE = auto()
     """Presents a person as an object of desire."""
     UNKIND = auto()
-    """Ordinary of a thing, but rude of a person."""
+    """Ordinary of a thing, but rude or prying of a person."""
 
 
 # What a phrase takes from any word in it.
