@@ -93,11 +93,12 @@ class Habits(Signal):
         paired = np.array([table.total(has * vote) / (has @ vote + 0.5) for has in having])
         paired = paired if having else np.zeros((1, len(table.used)))
         newest, closest, nearest = table.least(age), table.least(apart), table.least(km)
+        least_gap = table.least(gap)
 
         causes = _AGE_SECONDS.searchsorted(newest, "right") - 1
         causes[(sums[0] >= 3) & (shares[0] > 0.3) & (newest > DAY)] = _OFTEN
         causes[(nearest < 5) & (newest > DAY)] = _HERE
-        causes[table.least(gap) < np.minimum(6 * HOUR, newest / 24)] = _OUTING
+        causes[least_gap < np.minimum(6 * HOUR, newest / 24)] = _OUTING
         often_with = (paired.max(axis=0) > 0.6) & (newest > HOUR)
         causes[often_with] = _WITH + paired.argmax(axis=0)[often_with]
         by_tag = [
@@ -141,8 +142,8 @@ class Habits(Signal):
         # The starter pack's owners of few photos tag sparsely; that is no reason to doubt others.
         weight = masses[0] / (masses[0] + THIN) if self.pack.is_public else 1
         nominees = ids[best(np.sum(shares, axis=0), len(ids))]
-        unlike = (nearest > AWAY) & (table.least(gap) > DAY) & (paired.max(axis=0) < 0.5)
-        elsewhere = self._ruled_out(ask, ids[unlike], ids[table.least(gap) > DAY])
+        unlike = (nearest > AWAY) & (least_gap > DAY) & (paired.max(axis=0) < 0.5)
+        elsewhere = self._ruled_out(ask, ids[unlike], ids[least_gap > DAY])
         return Evidence(nominees, look, reasons, (ids, promised), elsewhere, weight)
 
     def _ruled_out(self, ask: Ask, not_here: Array, not_now: Array) -> Array | None:

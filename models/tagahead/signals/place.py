@@ -10,7 +10,7 @@ from tagahead.pack import Pack
 from tagahead.signals import associations
 from tagahead.signals.associations import Associations, strongest
 from tagahead.signals.base import NO_REASON, Ask, Evidence, Look, Pool, Signal
-from tagahead.signals.surroundings import Atlas, Surroundings
+from tagahead.signals.surroundings import OUTLINED_KM, Atlas, Surroundings
 
 if TYPE_CHECKING:
     from tagahead.corpus import Corpus
@@ -23,8 +23,6 @@ TELLING = 1.5
 """The log of the lift from which a tag goes with a town's name."""
 NAMESAKE = 1.0
 """The remoteness from which a tag means another place of that name."""
-_OUTLINED_KM = 25
-"""A larger place's circle is too rough to say that it is nearby."""
 _NEAR = 3
 """Cells up to this size count as "near here"."""
 
@@ -102,7 +100,7 @@ class Place(Signal):
             common = shares[0] > 2 * pool.prior
             causes = np.where(common & (counts[-2] > 0.5), 1, NO_REASON)
             causes[common & (counts[_NEAR - 1] > 0.5)] = 0
-            small = pool.spread(located, here.size < np.log1p(_OUTLINED_KM))
+            small = pool.spread(located, here.size < np.log1p(OUTLINED_KM))
             causes[(causes < 0) & (pool.spread(nearby, 1) * small > 0)] = 3
             causes[(causes < 0) & (lifts[0] > TELLING)] = 4
             causes[sum(flags) > 0] = 2

@@ -16,7 +16,8 @@ from tagahead.words.lexicon import Lexicon, Trait
 NEARBY = 6
 """So many towns, and as many other places, are put forward by their distance alone."""
 CLOSE_KM = 10
-SIGHT_KM = 25
+OUTLINED_KM = 25
+"""A larger place's circle is too rough to say that it is nearby."""
 
 
 @dataclass(frozen=True)
@@ -56,7 +57,7 @@ class Atlas:
         km = km_from(points, lat, lon)
         close = np.flatnonzero(km < radius + CLOSE_KM)
         ranked = close[best(looming(km[close], radius[close]), len(close))].tolist()
-        here = [at for at in ranked if km[at] < radius[at] < SIGHT_KM]
+        here = [at for at in ranked if km[at] < radius[at] < OUTLINED_KM]
         sights = [at for at in here if Trait.LANDMARK in lexicon.traits(keys[at])][:NEARBY]
         shown = islice((at for at in ranked if at not in sights and _is_sure(keys[at])), NEARBY)
         nearby = gazetteer.towns_near(lat, lon, NEARBY)

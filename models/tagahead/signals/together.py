@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from tagahead.arrays import Array, Arrays, best
+from tagahead.grams import LONGEST
 from tagahead.pack import Pack
 from tagahead.ranking.traits import FLAGS, STEM
 from tagahead.signals import associations
@@ -20,7 +21,7 @@ if TYPE_CHECKING:
 
 MOST_GIVEN = 16
 SPELLED_CONTEXTS = 20
-LONGEST, SURE_PIECE = 40, 5
+SURE_PIECE = 5
 DOUBT = 3.0
 """Owners' worth of the overall share that is mixed into each conditional share."""
 
